@@ -1,0 +1,17 @@
+"""Every limit on a submission. Seconds are CPU time plus time asleep, never time spent queueing."""
+
+SOURCE_BYTES = 256 * 1024
+# Notebooks carry pictures in their outputs, which are thrown away.
+FILE_BYTES = 16 * 1024 * 1024
+PROBLEM_BYTES = 2 * 1024 * 1024
+
+CASE_SECONDS = 2.0
+SUBMISSION_SECONDS = 8.0
+# A problem may ask for more time, as training does, up to this.
+LONGEST_SUBMISSION_SECONDS = 120.0
+SLOW_AFTER_SECONDS = 0.1
+JUDGE_SECONDS = 30.0
+
+MEMORY_BYTES = 512 * 1024 * 1024
+PRINTED_CHARACTERS = 4000
+RESULT_BYTES = 4 * 1024 * 1024
