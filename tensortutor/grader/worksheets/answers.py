@@ -1,0 +1,105 @@
+"""Read a sheet's typed answers. This uses only what the student was shown, so it tells nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from tensortutor.grader.worksheets.messages import LARGEST_GRID_SIDE, CellKind, Question, Typed
+from tensortutor.grader.worksheets.numerals import Unreadable, read_number, read_shape
+
+SKIP = "?"
+
+# None is a cell that was skipped on purpose.
+Value = Fraction | tuple[int, ...] | None
+Cells = list[list[Value]]
+
+
+@dataclass(frozen=True)
+class Query:
+    """Something to put right before marking. `cell` is named as in a report's cases."""
+
+    cell: str
+    label: str
+    message: str
+
+
+class UnreadableAnswers(ValueError):
+    def __init__(self, queries: list[Query]) -> None:
+        super().__init__(" ".join(f"{query.label}: {query.message}" for query in queries[:3]))
+        self.queries = queries
+
+
+def read_answers(questions: list[Question], answers: Mapping[str, Typed]) -> dict[str, Cells]:
+    """Every answer as rows of values. Raises UnreadableAnswers with all that needs fixing."""
+    names = [question.name for question in questions]
+    queries = [
+        Query(name, name, f"There is no such question. The questions are {', '.join(names)}.")
+        for name in answers
+        if name not in names
+    ]
+    read = {}
+    for question in questions:
+        try:
+            read[question.name] = _read_cells(question, answers.get(question.name, ""))
+        except UnreadableAnswers as error:
+            queries += error.queries
+    if queries:
+        raise UnreadableAnswers(queries)
+    return read
+
+
+def as_rows(typed: Typed) -> list[list[str]]:
+    return [[typed]] if isinstance(typed, str) else typed
+
+
+def cell_name(question: Question, row: int, column: int) -> str:
+    if question.kind in ("grid", "table"):
+        return f"{question.name}[{row}][{column}]"
+    return question.name
+
+
+def cell_label(question: Question, row: int, column: int) -> str:
+    if question.kind == "table":
+        return f"{question.rows[row]}: {question.columns[column].label}"
+    if question.kind == "grid":
+        return f"{question.label}, row {row + 1}, column {column + 1}"
+    return question.label
+
+
+def _read_cells(question: Question, typed: Typed) -> Cells:
+    rows = as_rows(typed)
+    if message := _wrong_layout(question, rows):
+        raise UnreadableAnswers([Query(question.name, question.label, message)])
+    cells: Cells = [[] for _ in rows]
+    queries = []
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            try:
+                cells[row].append(_read_cell(question.cell_kind(column), text))
+            except Unreadable as error:
+                place = question, row, column
+                queries.append(Query(cell_name(*place), cell_label(*place), str(error)))
+    if queries:
+        raise UnreadableAnswers(queries)
+    return cells
+
+
+def _wrong_layout(question: Question, rows: list[list[str]]) -> str | None:
+    if not rows or not all(rows):
+        return "Every row needs at least one cell."
+    size = len(rows), len(rows[0])
+    if any(len(row) != size[1] for row in rows):
+        return "Every row needs the same number of cells."
+    if question.size and size != question.size:
+        return "This takes {} by {} cells (rows by columns).".format(*question.size)
+    if max(size) > LARGEST_GRID_SIDE and not question.size:
+        return f"A grid has {LARGEST_GRID_SIDE} rows and {LARGEST_GRID_SIDE} columns at most."
+    return None
+
+
+def _read_cell(kind: CellKind, text: str) -> Value:
+    if text.strip() == SKIP:
+        return None
+    if not text.strip():
+        raise Unreadable(f"This is empty. Type your answer, or {SKIP} to skip it.")
+    return read_shape(text) if kind == "shape" else read_number(text, whole=kind == "count")
