@@ -1,0 +1,1 @@
+"""Submissions: taking them in, having them graded, and reading them back."""

@@ -1,0 +1,31 @@
+"""Grading, as a job."""
+
+from tensortutor.app.queue.job import Job, OnSlow
+from tensortutor.grader.package import ProblemPackage
+from tensortutor.grader.report import Report
+from tensortutor.grader.service import Grader
+
+
+class Grade(Job[Report], frozen=True):
+    """With `hidden=False` this is Run: the visible cases, and then the expression."""
+
+    package: ProblemPackage
+    source: str
+    seed: int
+    hidden: bool = True
+    expression: str | None = None
+
+    def run(self, grader: Grader, on_slow: OnSlow) -> Report:
+        return grader.grade(
+            self.package,
+            self.source,
+            self.seed,
+            hidden=self.hidden,
+            expression=self.expression,
+            on_slow=on_slow,
+        )
+
+
+def grading_job(package: ProblemPackage, source: str, seed: int) -> Job[Report]:
+    """The job that grades a submission to a problem of any kind."""
+    return Grade(package, source, seed)
