@@ -1,0 +1,111 @@
+"""Statements, hints and explanations as HTML. The text is an instructor's, so it is not trusted."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import nh3
+import pygments
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+LONGEST_FORMULA = 4000
+# A few macros that call each other expand to billions of symbols.
+_MACRO_DEFINITION = re.compile(r"\\(newcommand|newenvironment|def)(?![a-zA-Z])")
+
+_MATH_TAGS = {
+    *("math", "menclose", "merror", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover"),
+    *("mpadded", "mphantom", "mprescripts", "mroot", "mrow", "mspace", "msqrt", "mstyle"),
+    *("msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"),
+}
+_MATH_ATTRIBUTES = {
+    *("accent", "accentunder", "columnalign", "depth", "display", "displaystyle", "fence"),
+    *("form", "height", "largeop", "linethickness", "lspace", "mathvariant", "maxsize"),
+    *("minsize", "movablelimits", "notation", "rspace", "scriptlevel", "separator", "stretchy"),
+    *("symmetric", "width"),
+}
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | _MATH_TAGS,
+    attributes={
+        **dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
+        **{tag: {"class"} for tag in ("code", "div", "span", "td", "th")},
+        "a": {"href", "title"},
+        "img": {"src", "alt", "title"},
+        "ol": {"start"},
+        "pre": {"class", "tabindex"},
+    },
+    # The parser lets a data address through only when it is a PNG, JPEG, GIF or WebP picture.
+    url_schemes={"http", "https", "mailto", "data"},
+)
+
+
+@lru_cache(maxsize=256)
+def render(text: str) -> Markup:
+    """Markdown with tables, `$math$` and fenced code. HTML in the text stays text."""
+    return Markup(_CLEANER.clean(_PARSER.render(text)))
+
+
+def highlight(code: str, language: str = "python") -> Markup:
+    """A `<pre class="highlight">` whose spans carry Pygments' token classes."""
+    try:
+        lexer = get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        lexer = get_lexer_by_name("text", stripnl=False)
+    spans = Markup(pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)))
+    # Focusable, so that a long line can be scrolled from the keyboard.
+    return Markup('<pre class="highlight" tabindex="0"><code>{}</code></pre>').format(spans)
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    as_typed = f'<code class="math-error">{escape(latex)}</code>'
+    if len(latex) > LONGEST_FORMULA or _MACRO_DEFINITION.search(latex):
+        return as_typed
+    # The converter does not escape \text{}, where "<b" would open an element.
+    latex = re.sub(r"<(?=[a-zA-Z/!?])", "< ", latex)
+    # It knows this environment only by its other name.
+    latex = latex.replace("{aligned}", "{align*}")
+    try:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # Its errors share no base class, and a half-typed formula is ordinary.
+        return as_typed
+
+
+def _display_math_in_paragraph(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+    """The plugin would use a div, which ends the paragraph around it."""
+    formula = _mathml(tokens[index].content, {"display_mode": True})
+    return f'<span class="math block">{formula}</span>'
+
+
+def _align_by_class(state: StateCore) -> None:
+    """The content security policy forbids the inline style that aligns a table's column."""
+    for token in state.tokens:
+        if style := token.attrs.pop("style", None):
+            token.attrs["class"] = str(style).replace("text-align:", "align-")
+
+
+def _build_parser() -> MarkdownIt:
+    parser = MarkdownIt(
+        "js-default", {"highlight": lambda code, language, _: str(highlight(code, language))}
+    )
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_blank_lines=False,
+        double_inline=True,
+        renderer=_mathml,
+    )
+    parser.add_render_rule("math_inline_double", _display_math_in_paragraph)
+    parser.core.ruler.push("align_by_class", _align_by_class)
+    return parser
+
+
+_PARSER = _build_parser()
