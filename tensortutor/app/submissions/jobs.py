@@ -24,8 +24,3 @@ class Grade(Job[Report], frozen=True):
             expression=self.expression,
             on_slow=on_slow,
         )
-
-
-def grading_job(package: ProblemPackage, source: str, seed: int) -> Job[Report]:
-    """The job that grades a submission to a problem of any kind."""
-    return Grade(package, source, seed)

@@ -1,0 +1,128 @@
+"""Everything that we keep in Redis: the job queue, reply lists, and who is alive."""
+
+import os
+import secrets
+import socket
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from celery import Celery
+from redis import Redis
+
+from tensortutor.app.queue.celery import messages
+
+TASK = "tensortutor.run"
+QUEUE = "tensortutor:jobs"
+# Celery keeps a list for each priority, and on Redis the lowest number goes first.
+LIVE, BACKGROUND = 0, 9
+PRESENCE = "tensortutor:presence"
+
+BEAT_SECONDS = 0.5
+# A process that has been silent for this long is taken for dead.
+SILENCE_SECONDS = 5
+# A job that no worker has taken by then is dropped by Celery, and released again by us.
+ORDER_SECONDS = 60
+TIMEOUT_SECONDS = 10
+
+
+class Presence(msgspec.Struct, frozen=True):
+    """A heartbeat. A web process has no slots; `running` holds a worker's order ids."""
+
+    is_worker: bool
+    slots: int = 0
+    slow_slots: int = 0
+    running: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Census:
+    present: dict[str, Presence]
+    orders_waiting: int
+
+    @property
+    def workers(self) -> dict[str, Presence]:
+        return {name: one for name, one in self.present.items() if one.is_worker}
+
+
+def new_process_id() -> str:
+    return f"{this_host()}{os.getpid()}:{secrets.token_hex(4)}"
+
+
+def this_host() -> str:
+    """How the ids of this machine's processes begin."""
+    return f"{socket.gethostname()[:64]}:"
+
+
+class Broker:
+    def __init__(self, url: str) -> None:
+        self._redis: Any = Redis.from_url(
+            url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+        )
+        self.celery = Celery("tensortutor", set_as_current=False)
+        self.celery.conf.update(
+            broker_url=url,
+            broker_transport_options={
+                "priority_steps": [LIVE, BACKGROUND],
+                "sep": ":",
+                "socket_timeout": TIMEOUT_SECONDS,
+                "socket_connect_timeout": TIMEOUT_SECONDS,
+            },
+            broker_connection_max_retries=None,
+            broker_connection_retry_on_startup=True,
+            accept_content=["json"],
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_prefetch_multiplier=1,
+            worker_enable_remote_control=False,
+        )
+
+    def close(self) -> None:
+        self.celery.close()
+        self._redis.close()
+
+    def send_order(self, order: messages.Order) -> None:
+        self.celery.send_task(
+            TASK,
+            [messages.encode(order)],
+            priority=LIVE if order.live else BACKGROUND,
+            expires=ORDER_SECONDS,
+            # Celery would otherwise copy the start of the job into its headers and logs.
+            argsrepr=order.kind,
+        )
+
+    def send_reply(self, web_id: str, reply: messages.Reply) -> None:
+        key = _replies_key(web_id)
+        with self._redis.pipeline() as pipe:
+            pipe.rpush(key, messages.encode(reply)).expire(key, ORDER_SECONDS).execute()
+
+    def next_reply(self, web_id: str) -> messages.Reply | None:
+        """Waits for one beat at most."""
+        popped = self._redis.blpop([_replies_key(web_id)], timeout=BEAT_SECONDS)
+        return messages.decode_reply(popped[1]) if popped else None
+
+    def announce(self, process_id: str, presence: Presence) -> None:
+        # Redis's own clock, because those of our machines may differ.
+        seconds, _ = self._redis.time()
+        self._redis.hset(PRESENCE, process_id, messages.encode((seconds, presence)))
+
+    def withdraw(self, process_id: str) -> None:
+        self._redis.hdel(PRESENCE, process_id)
+
+    def census(self) -> Census:
+        with self._redis.pipeline() as pipe:
+            pipe.time().hgetall(PRESENCE).llen(QUEUE).llen(f"{QUEUE}:{BACKGROUND}")
+            (now, _), beats, *lengths = pipe.execute()
+        present = {}
+        for name, beat in beats.items():
+            seen_at, presence = msgspec.msgpack.decode(beat, type=tuple[int, Presence])
+            if now - seen_at <= SILENCE_SECONDS:
+                present[name.decode()] = presence
+            else:
+                self.withdraw(name.decode())
+        return Census(present, sum(lengths))
+
+
+def _replies_key(web_id: str) -> str:
+    return f"tensortutor:replies:{web_id}"
