@@ -1,0 +1,7 @@
+/** `element("a", { href }, "text")`. Strings among the children stay text. */
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}

@@ -1,0 +1,57 @@
+"""Real Chromium. A script error, a CSP violation or a request to another host fails the test."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+# Chromium logs every failed request, and tests provoke those on purpose.
+FAILED_REQUEST = "Failed to load resource"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    assert chromium, "The browser tests need chromium on PATH. `make test` installs it."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_context(browser):
+    """Makes a browser profile with cookies of its own. Takes Playwright's context options."""
+    contexts, faults = [], []
+
+    def note_message(message):
+        if message.type == "error" and not message.text.startswith(FAILED_REQUEST):
+            faults.append(message.text)
+
+    def note_response(response):
+        url = urlsplit(response.url)
+        if url.hostname not in (None, "127.0.0.1", "localhost"):
+            faults.append(f"loaded from another host: {response.url}")
+        if url.path.startswith("/static/") and response.status >= 400:
+            faults.append(f"missing asset: {response.url}")
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **options})
+        context.on("console", note_message)
+        context.on("weberror", lambda failure: faults.append(str(failure.error)))
+        context.on("response", note_response)
+        contexts.append(context)
+        return context
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_context):
+    return new_context().new_page()

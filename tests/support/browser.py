@@ -1,0 +1,29 @@
+"""Checks that every page must pass."""
+
+from pathlib import Path
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+
+def assert_accessible(page):
+    """No axe violation on the page as it stands, in the light theme and in the dark."""
+    page.evaluate(AXE.read_text())
+    violations = []
+    for scheme, only in (("dark", ["color-contrast"]), ("light", AXE_TAGS)):
+        page.emulate_media(color_scheme=scheme)
+        found = page.evaluate("only => axe.run({runOnly: only, preload: false})", only)
+        violations += [
+            f"{scheme}: {violation['id']} at {node['target']}: {node['failureSummary']}"
+            for violation in found["violations"]
+            for node in violation["nodes"]
+        ]
+    assert not violations, "\n".join(violations)
+
+
+def assert_fits_a_phone(page):
+    size = page.viewport_size
+    page.set_viewport_size({"width": 320, "height": 700})
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.set_viewport_size(size)
+    assert width <= 320, f"{page.url} scrolls sideways: {width} px"
