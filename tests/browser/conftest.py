@@ -14,8 +14,8 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="package")
 def browser():
+    # With none on PATH, Playwright starts its own, which `make test` fetches on Ubuntu.
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    assert chromium, "The browser tests need chromium on PATH. `make test` installs it."
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         yield browser

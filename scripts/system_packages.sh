@@ -1,0 +1,43 @@
+#!/bin/sh
+# Installs whichever system packages `make run` or `make test` lacks, on Debian or Ubuntu.
+set -eu
+
+missing=""
+has() { command -v "$1" >/dev/null; }
+need() { missing="$missing $1"; }
+
+case "$1" in
+run)
+    python="${PYTHON:-python3}"
+    if has "$python" && ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        echo "TensorTutor needs Python 3.11 or newer. Name one: make PYTHON=python3.12" >&2
+        exit 1
+    fi
+    "$python" -c 'import ensurepip' 2>/dev/null || need "$(basename "$python")-venv"
+    if has dpkg; then dpkg --status libseccomp2 >/dev/null 2>&1 || need libseccomp2; fi
+    ;;
+test)
+    has git || need git
+    has redis-server || need redis-server
+    has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || need postgresql
+    if ! has chromium && ! has google-chrome; then
+        if grep -qx ID=debian /etc/os-release; then
+            need chromium
+        elif [ ! -e .venv/.chromium ]; then
+            # Ubuntu's Chromium is a snap, which cannot run in a container.
+            .venv/bin/playwright install --with-deps --only-shell chromium
+            touch .venv/.chromium
+        fi
+    fi
+    ;;
+esac
+
+[ -n "$missing" ] || exit 0
+if ! has apt-get; then
+    echo "Install your system's packages for:$missing" >&2
+    exit 1
+fi
+echo "Installing system packages:$missing"
+[ "$(id -u)" -eq 0 ] && sudo="" || sudo=sudo
+$sudo apt-get update -qq
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
