@@ -1,0 +1,66 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey, String
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tensortutor.app.accounts.roles import Role
+from tensortutor.app.database import Base, by_value, now
+
+
+class User(Base):
+    __tablename__ = "users"
+    # An id is never reused, as other systems may remember it.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    username: Mapped[str] = mapped_column(String(254), unique=True)
+    name: Mapped[str] = mapped_column(String(200))
+    # Never verified, so neither unique nor proof of who someone is.
+    email: Mapped[str | None] = mapped_column(String(254), index=True)
+    role: Mapped[Role] = mapped_column(by_value(Role), default=Role.STUDENT)
+    password_hash: Mapped[str | None] = mapped_column(String(200), info={"secret": True})
+    active: Mapped[bool] = mapped_column(default=True)
+    # The course whose roster, invitation or integration made this account.
+    home_course_id: Mapped[int | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role is Role.ADMIN
+
+
+class Kind(StrEnum):
+    SESSION = "session"
+    TOKEN = "token"
+    SIGN_IN_LINK = "sign-in"
+    RESET_LINK = "reset"
+
+
+class Credential(Base):
+    """A secret that stands for a user. Only its hash is kept."""
+
+    __tablename__ = "credentials"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[Kind] = mapped_column(by_value(Kind))
+    digest: Mapped[str] = mapped_column(String(64), unique=True, info={"secret": True})
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    name: Mapped[str] = mapped_column(String(200), default="")
+    # None is every scope.
+    scopes: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    course_id: Mapped[int | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    expires_at: Mapped[datetime | None]
+
+    user: Mapped[User] = relationship()
+
+
+class ServerOption(Base):
+    """A switch that an admin sets in the pages. One with no row is off."""
+
+    __tablename__ = "server_options"
+
+    name: Mapped[str] = mapped_column(String(50), primary_key=True)
+    enabled: Mapped[bool]

@@ -1,0 +1,26 @@
+"""Input types that refuse what a database could not store."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
+
+from tensortutor.app.database import LARGEST_ID
+
+
+def _storable_time(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 9000:
+        raise ValueError("the year must be between 1971 and 8999")
+    return moment.astimezone(UTC)
+
+
+Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
+# PostgreSQL has no place for NUL in text.
+Text = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
+Line = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$"
+    ),
+]
+Moment = Annotated[AwareDatetime, AfterValidator(_storable_time)]

@@ -1,0 +1,1 @@
+"""Serving, health, backups and personal data."""

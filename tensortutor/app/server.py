@@ -1,0 +1,50 @@
+"""Assembles the web application from its features."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TYPE_CHECKING
+
+from fastapi import FastAPI
+
+from tensortutor.app import error_responses, features
+from tensortutor.app.accounts.permissions import check_routes
+from tensortutor.app.security_headers import SecurityHeaders
+from tensortutor.app.settings import Settings
+from tensortutor.app.site import Site
+
+if TYPE_CHECKING:
+    from tensortutor.grader.service import Grader
+
+# A route that takes files states its own `max_body_size`.
+BODY_BYTES = 2 * 1024 * 1024
+
+
+def create_app(settings: Settings | None = None, grader: "Grader | None" = None) -> FastAPI:
+    """A `grader` that is passed in is already started, and stays its owner's to close."""
+    app = FastAPI(
+        title="TensorTutor",
+        lifespan=_lifespan,
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=BODY_BYTES,
+    )
+    app.state.site = Site(settings or Settings())
+    app.state.grader = grader
+    for module in features.modules("api"):
+        app.include_router(module.router, prefix="/api/v1")
+    for module in features.modules("pages"):
+        app.include_router(module.router, include_in_schema=False)
+    check_routes(app)
+    error_responses.install(app)
+    app.add_middleware(SecurityHeaders)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    """Enter each feature's `lifespan(app)`: by its `ORDER` (0 unless stated), then by name."""
+    async with AsyncExitStack() as stack:
+        stack.enter_context(app.state.site)
+        for module in sorted(features.modules("lifespan"), key=lambda m: getattr(m, "ORDER", 0)):
+            await stack.enter_async_context(module.lifespan(app))
+        yield
