@@ -5,18 +5,17 @@ import logging
 import sqlite3
 from collections.abc import Mapping
 from http import HTTPStatus
-from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from tensortutor.app.errors import AppError, DiskFull, Invalid, NotSignedIn, Unavailable
-from tensortutor.app.rendering import render
+from tensortutor.app.rendering import redirect, render
 
 PROBLEM_JSON = "application/problem+json"
 _POSTGRES_DISK_FULL = "53100"
@@ -42,7 +41,7 @@ def respond(
     wants_page = not request.url.path.startswith("/api/")
     if wants_page and isinstance(error, NotSignedIn) and request.method in ("GET", "HEAD"):
         here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
-        return RedirectResponse(f"/sign-in?{urlencode({'next': here})}", 303)
+        return redirect(request, "/sign-in", next=here)
     details = ErrorDetails(
         title=HTTPStatus(error.status).phrase,
         status=error.status,

@@ -1,17 +1,15 @@
-"""Pages: Jinja templates, and redirects that carry a notice."""
+"""Pages: Jinja templates, the addresses in them, and redirects that carry a notice."""
 
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tensortutor.app import features
+from tensortutor.app import assets, features
 
-TEMPLATES = Path(__file__).parents[1] / "templates"
 _NOTICE_COOKIE = "tensortutor_notice"
 
 
@@ -19,39 +17,48 @@ _NOTICE_COOKIE = "tensortutor_notice"
 def environment() -> Environment:
     """Features add globals and filters from `install(environment)` in their `templating.py`."""
     jinja = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader(assets.TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    for module in features.modules("templating"):
+    for module in (assets, *features.modules("templating")):
         module.install(jinja)
     return jinja
+
+
+def page_url(request: Request, path: str, /, **query: object) -> str:
+    """The address of one of our pages, for this request's browser. None values are left out."""
+    address, mark, fragment = path.partition("#")
+    if added := urlencode({name: value for name, value in query.items() if value is not None}):
+        address += ("&" if "?" in address else "?") + added
+    return address + mark + fragment
 
 
 def render(
     request: Request, template: str, /, *, status_code: int = 200, **context: Any
 ) -> HTMLResponse:
-    """Every template also gets `request`, `user` (or None), `csrf_token` and `notice`."""
+    """Every template also gets `request`, `user` (or None), `csrf_token`, `url` and `flashes`."""
     notice = unquote(request.cookies.get(_NOTICE_COOKIE, ""))
     shared = {
         "request": request,
         "user": getattr(request.state, "user", None),
         "csrf_token": getattr(request.state, "csrf_token", ""),
-        "notice": notice,
+        "url": partial(page_url, request),
+        "flashes": [("success", notice)] if notice else [],
     }
-    response = HTMLResponse(environment().get_template(template).render(shared | context))
-    response.status_code = status_code
+    page = environment().get_template(template).render(shared | context)
+    response = HTMLResponse(page, status_code)
     if notice:
         response.delete_cookie(_NOTICE_COOKIE)
     return response
 
 
-def redirect(path: str, notice: str = "") -> RedirectResponse:
-    """Go to another page after a form, showing `notice` there once."""
-    response = RedirectResponse(path, 303)
+def redirect(request: Request, path: str, /, notice: str = "", **query: object) -> RedirectResponse:
+    """Go to another of our pages, and show `notice` there once."""
+    response = RedirectResponse(page_url(request, path, **query), 303)
     if notice:
         response.set_cookie(_NOTICE_COOKIE, quote(notice[:300]), max_age=60, httponly=True)
     return response

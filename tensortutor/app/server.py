@@ -5,8 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING
 
 from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 
-from tensortutor.app import error_responses, features
+from tensortutor.app import assets, error_responses, features
 from tensortutor.app.accounts.permissions import check_routes
 from tensortutor.app.security_headers import SecurityHeaders
 from tensortutor.app.settings import Settings
@@ -34,8 +35,10 @@ def create_app(settings: Settings | None = None, grader: "Grader | None" = None)
         app.include_router(module.router, prefix="/api/v1")
     for module in features.modules("pages"):
         app.include_router(module.router, include_in_schema=False)
+    app.mount("/static", assets.StaticAssets())
     check_routes(app)
     error_responses.install(app)
+    app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
     app.add_middleware(SecurityHeaders)
     return app
 

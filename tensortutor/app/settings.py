@@ -1,5 +1,6 @@
 """Settings, read from TENSORTUTOR_* variables, and the data folder that they name."""
 
+import hmac
 import os
 import secrets
 from functools import cached_property
@@ -48,6 +49,10 @@ class Settings(Section):
         if not path.exists():
             _write_once(path, secrets.token_urlsafe(48).encode())
         return path.read_bytes()
+
+    def key_for(self, purpose: str) -> bytes:
+        """A 32-byte key that is good for one purpose only, derived from the server's own."""
+        return hmac.digest(self.secret, purpose.encode(), "sha256")
 
 
 def _write_once(path: Path, content: bytes) -> None:

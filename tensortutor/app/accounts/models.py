@@ -21,8 +21,6 @@ class User(Base):
     role: Mapped[Role] = mapped_column(by_value(Role), default=Role.STUDENT)
     password_hash: Mapped[str | None] = mapped_column(String(200), info={"secret": True})
     active: Mapped[bool] = mapped_column(default=True)
-    # The course whose roster, invitation or integration made this account.
-    home_course_id: Mapped[int | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     @property

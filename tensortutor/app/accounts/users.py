@@ -49,7 +49,6 @@ def new_user(
     email: str | None = None,
     role: Role = Role.STUDENT,
     password: str | None = None,
-    home_course_id: int | None = None,
 ) -> User:
     """A checked account that is not stored yet, for those who add many at once."""
     username = clean_username(username)
@@ -59,7 +58,6 @@ def new_user(
         email=clean_email(email),
         role=role,
         password_hash=None if password is None else hash_password(password),
-        home_course_id=home_course_id,
     )
 
 

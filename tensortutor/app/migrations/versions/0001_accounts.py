@@ -17,7 +17,6 @@ def upgrade() -> None:
         sa.Column("role", sa.String(16), nullable=False),
         sa.Column("password_hash", sa.String(200)),
         sa.Column("active", sa.Boolean, nullable=False),
-        sa.Column("home_course_id", sa.Integer),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.UniqueConstraint("username", name="uq_users_username"),
         sa.Index("ix_users_email", "email"),
