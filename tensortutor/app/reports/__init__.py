@@ -1,0 +1,1 @@
+"""A report as HTML, for every place that shows one."""

@@ -1,0 +1,37 @@
+"""The HTML needs no request and no script. templates/reports/report.entry.js adds the pickers."""
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from tensortutor.app import markdown
+from tensortutor.app.assets import TEMPLATES
+from tensortutor.app.reports import heat_maps
+from tensortutor.grader.report import CaseReport, Report
+
+_environment = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.globals.update(input_maps=heat_maps.input_maps, output_maps=heat_maps.output_maps)
+_environment.filters.update(
+    markdown=markdown.render,
+    json=lambda value: msgspec.json.encode(value).decode(),
+    shape=lambda sizes: str(tuple(sizes)),
+)
+
+
+def render_report(report: Report) -> Markup:
+    cases = sorted(report.cases, key=_reading_order)
+    return Markup(
+        _environment.get_template("reports/report.html").render(report=report, cases=cases)
+    )
+
+
+def _reading_order(case: CaseReport) -> tuple[bool, bool]:
+    """Failures first, then the cases that did not run, each group in the order it was graded."""
+    return case.status == "passed", case.status == "skipped"

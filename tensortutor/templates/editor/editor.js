@@ -1,0 +1,90 @@
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
+import { python, pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { completeTorch } from "./completion.js";
+import { errorLines, lineAt, setErrors } from "./errors.js";
+import { theme } from "./theme.js";
+
+const LANGUAGES = {
+  python: [python(), pythonLanguage.data.of({ autocomplete: completeTorch }), closeBrackets(), autocompletion({ icons: false })],
+  text: [EditorView.lineWrapping],
+};
+
+const EDITING = [
+  lineNumbers(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  highlightSpecialChars(),
+  highlightSelectionMatches(),
+  drawSelection(),
+  history(),
+  indentUnit.of("    "),
+  indentOnInput(),
+  bracketMatching(),
+  search({ top: true }),
+  EditorState.allowMultipleSelections.of(true),
+  // CodeMirror lets Tab move the focus after Escape, so this is no keyboard trap.
+  keymap.of([{ key: "Tab", run: indentMore, shift: indentLess }]),
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
+  errorLines,
+  theme,
+];
+
+/**
+ * Fills `host`, which the page sizes. `keys` maps CodeMirror key names, such as "Mod-Enter", to
+ * functions. `onChange(text)` is also called when `text` is set, and setting it can be undone.
+ */
+export function createEditor(host, { text, label, language = "python", readOnly = false, onChange, keys = {} }) {
+  const bindings = Object.entries(keys).map(([key, action]) => ({ key, run: () => (action(), true) }));
+  const view = new EditorView({
+    // In a shadow root CodeMirror adopts its style sheet, where a <style> would break our CSP.
+    parent: host.attachShadow({ mode: "open" }),
+    doc: text,
+    extensions: [
+      keymap.of(bindings),
+      LANGUAGES[language],
+      EDITING,
+      EditorState.readOnly.of(readOnly),
+      EditorView.contentAttributes.of({
+        "aria-label": label,
+        "aria-description": "Tab indents. Press Escape and then Tab to leave the editor.",
+        tabindex: "0",
+      }),
+      EditorView.updateListener.of((update) => update.docChanged && onChange?.(update.state.doc.toString())),
+    ],
+  });
+
+  return {
+    get text() {
+      return view.state.doc.toString();
+    },
+    set text(insert) {
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert },
+        annotations: isolateHistory.of("full"),
+      });
+    },
+    /** Shows each `{ line, message }` under its line, until the next edit. */
+    markErrors(errors) {
+      const scroll = errors.slice(0, 1).map(({ line }) => EditorView.scrollIntoView(lineAt(view.state, line).from, { yMargin: 60 }));
+      view.dispatch({ effects: [setErrors.of(errors), ...scroll] });
+    },
+    goToLine(line) {
+      view.dispatch({ selection: { anchor: lineAt(view.state, line).to }, scrollIntoView: true });
+      view.focus();
+    },
+    focus: () => view.focus(),
+  };
+}
