@@ -1,0 +1,122 @@
+"""Who may do what in a course. Rights come from active membership; an admin has them all."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends
+from sqlalchemy import Select, and_, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.accounts.permissions import Caller, SignedIn, allow
+from tensortutor.app.accounts.roles import Role, Scope
+from tensortutor.app.courses.models import Course, CourseRole, Member
+from tensortutor.app.errors import Forbidden, NotFound
+from tensortutor.app.fields import Id
+from tensortutor.app.site import Db
+
+
+@dataclass(frozen=True)
+class Access:
+    """Someone's standing in one course. An admin may have no `member`."""
+
+    course: Course
+    user: User
+    role: CourseRole
+    member: Member | None
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role.covers(CourseRole.ASSISTANT)
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role is CourseRole.INSTRUCTOR
+
+    @property
+    def path(self) -> str:
+        return f"/courses/{self.course.id}"
+
+    def require(self, role: CourseRole) -> None:
+        if not self.role.covers(role):
+            who = "instructors" if role is CourseRole.INSTRUCTOR else "staff"
+            raise Forbidden(f"Only this course's {who} can do that.")
+
+
+def enter(
+    session: Session, user: User, course_id: int, role: CourseRole = CourseRole.STUDENT
+) -> Access:
+    """To an outsider, the course does not exist."""
+    found = session.execute(courses_with_member(user).where(Course.id == course_id)).first()
+    if found is None:
+        raise NotFound("There is no such course, or you are not in it.")
+    access = access_of(user, *found)
+    access.require(role)
+    return access
+
+
+def courses_with_member(user: User) -> Select[Any]:
+    """Each course that the user can enter, with their place in it, for `access_of`."""
+    own = and_(Member.course_id == Course.id, Member.user_id == user.id, Member.active)
+    return select(Course, Member).join(Member, own, isouter=user.is_admin)
+
+
+def access_of(user: User, course: Course, member: Member | None) -> Access:
+    role = CourseRole.INSTRUCTOR if member is None or user.is_admin else member.role
+    return Access(course, user, role, member)
+
+
+def course_ids(user: User, role: CourseRole = CourseRole.STUDENT) -> Select[Any]:
+    """The courses in which the user has at least this role, for `.in_()`."""
+    if user.is_admin:
+        return select(Course.id).correlate(None)
+    roles = [each for each in CourseRole if each.covers(role)]
+    query = select(Member.course_id).correlate(None)
+    return query.where(Member.user_id == user.id, Member.active, Member.role.in_(roles))
+
+
+def find_member(session: Session, access: Access, member_id: int) -> Member:
+    """Staff find anyone in the course, and a student only themselves."""
+    member = session.get(Member, member_id)
+    may_see = access.is_staff or member is access.member
+    if member is None or member.course_id != access.course.id or not may_see:
+        raise NotFound("This course has no such member.")
+    return member
+
+
+def may_manage_account(session: Session, actor: User, user: User) -> bool:
+    """Whether `actor` may let someone into this account, by a reset or sign-in link.
+
+    Only where that gives them nothing new: the account was made for a course that they teach,
+    and has no place, past or present, other than as a student of theirs.
+    """
+    if user.role is not Role.STUDENT:
+        return False
+    taught = Member.course_id.in_(course_ids(actor, CourseRole.INSTRUCTOR))
+    places = session.execute(
+        select(Member.made_account, and_(taught, Member.role == CourseRole.STUDENT)).where(
+            Member.user_id == user.id
+        )
+    ).all()
+    return any(made for made, _ in places) and all(theirs for _, theirs in places)
+
+
+def in_course(scope: Scope, role: CourseRole = CourseRole.STUDENT) -> Any:
+    """For API routes with `{course_id}`: `access: Annotated[Access, in_course(...)]`."""
+
+    def check(course_id: Id, db: Db, caller: Annotated[Caller, allow(scope)]) -> Access:
+        return enter(db, caller.user, course_id, role)
+
+    return Depends(check)
+
+
+def _on_page(role: CourseRole) -> Any:
+    def check(course_id: Id, db: Db, user: SignedIn) -> Access:
+        return enter(db, user, course_id, role)
+
+    return Depends(check)
+
+
+CourseMember = Annotated[Access, _on_page(CourseRole.STUDENT)]
+CourseStaff = Annotated[Access, _on_page(CourseRole.ASSISTANT)]
+CourseInstructor = Annotated[Access, _on_page(CourseRole.INSTRUCTOR)]

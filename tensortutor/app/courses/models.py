@@ -1,0 +1,122 @@
+import secrets
+from datetime import datetime
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import JSON, ForeignKey, Index, String, Text, UniqueConstraint, and_
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.courses.identity import Name, search_form
+from tensortutor.app.database import Base, by_value, now
+
+
+class CourseRole(StrEnum):
+    STUDENT = "student"
+    ASSISTANT = "assistant"
+    INSTRUCTOR = "instructor"
+
+    def covers(self, other: "CourseRole") -> bool:
+        ranks = list(CourseRole)
+        return ranks.index(self) >= ranks.index(other)
+
+
+class Course(Base):
+    __tablename__ = "courses"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    title: Mapped[str] = mapped_column(String(200))
+    timezone: Mapped[str] = mapped_column(String(64), default="UTC")
+    allow_giving_up: Mapped[bool] = mapped_column(default=True)
+    # None while joining by code is off.
+    join_code: Mapped[str | None] = mapped_column(String(20), unique=True, info={"secret": True})
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    archived_at: Mapped[datetime | None]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+def new_invitation_salt() -> str:
+    return secrets.token_hex(8)
+
+
+class Member(Base):
+    """A place in a course. Its details are the course's own, and are not the account's.
+
+    A place made from a roster has no account until its invitation is accepted. An address in a
+    file proves nothing, so nothing ever looks an account up by these details.
+    """
+
+    __tablename__ = "members"
+    __table_args__ = (
+        UniqueConstraint("user_id", "course_id"),
+        UniqueConstraint("course_id", "external_id"),
+        Index(None, "course_id", "sort_key", "id"),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    role: Mapped[CourseRole] = mapped_column(by_value(CourseRole), default=CourseRole.STUDENT)
+    # False for someone who dropped the course: their grades are kept and their rights are gone.
+    active: Mapped[bool] = mapped_column(default=True)
+    name: Mapped[str] = mapped_column(Text, default="")
+    sort_name: Mapped[str] = mapped_column(Text, default="")
+    sort_key: Mapped[str] = mapped_column(Text, default="")
+    email: Mapped[str | None] = mapped_column(String(254))
+    username: Mapped[str | None] = mapped_column(String(254))
+    student_id: Mapped[str | None] = mapped_column(String(254))
+    lms_user_id: Mapped[str | None] = mapped_column(String(254))
+    external_id: Mapped[str | None] = mapped_column(String(254))
+    groups: Mapped[list[str]] = mapped_column(JSON, default=list)
+    # They joined with the course's code, so the details above are only their own word.
+    self_declared: Mapped[bool] = mapped_column(default=False)
+    # The account was created for this place. Staff can reset no other account's password.
+    made_account: Mapped[bool] = mapped_column(default=False)
+    invitation_salt: Mapped[str] = mapped_column(
+        String(16), default=new_invitation_salt, info={"secret": True}
+    )
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    course: Mapped[Course] = relationship()
+    user: Mapped[User | None] = relationship()
+
+    @property
+    def label(self) -> str:
+        """What to call them, as some rosters give no names."""
+        keys = (self.email, self.username, self.student_id, self.external_id, self.lms_user_id)
+        return self.name or next(filter(None, keys), "Unnamed")
+
+    def set_name(self, name: Name | None) -> None:
+        """Call it after any change of details, as people without a name sort by those."""
+        if name:
+            self.name, self.sort_name = name.full, name.sortable
+        self.sort_key = search_form(self.sort_name or self.label)[:200]
+
+
+IS_ACTIVE_STUDENT = and_(Member.role == CourseRole.STUDENT, Member.active)
+
+
+class AuditEntry(Base):
+    """A change by staff that bears on grades or rights. Entries are never edited."""
+
+    __tablename__ = "audit_entries"
+    __table_args__ = (Index(None, "course_id", "id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
+    actor_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="SET NULL"))
+    member_id: Mapped[int | None] = mapped_column(
+        ForeignKey("members.id", ondelete="CASCADE"), index=True
+    )
+    action: Mapped[str] = mapped_column(String(30))
+    summary: Mapped[str] = mapped_column(Text)
+    comment: Mapped[str] = mapped_column(Text, default="")
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    actor: Mapped[User | None] = relationship()
+    member: Mapped[Member | None] = relationship()
