@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from tensortutor.app.queue.runner import Release
+from tensortutor.app.queue.runner import PROCESS_ID, Release
 from tensortutor.grader.errors import GraderFault, JailUnavailable, SlowLaneFull
 from tensortutor.grader.service import Grader
 
@@ -17,8 +17,6 @@ JAIL_RECHECK_SECONDS = 60.0
 
 
 class LocalRunner:
-    id = "embedded"
-
     def __init__(self, slots: int, slow_slots: int, grader: Grader | None = None) -> None:
         """A `grader` that is passed in has been started, and is left running."""
         self.slow_slots = slow_slots
@@ -37,7 +35,7 @@ class LocalRunner:
         return self._slots if self._jail_holds else 0
 
     def peers(self) -> frozenset[str]:
-        return frozenset([self.id])
+        return frozenset([PROCESS_ID])
 
     def start(self, on_change: Callable[[], None]) -> None:
         if self._owns_grader:

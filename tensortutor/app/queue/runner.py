@@ -1,9 +1,16 @@
 """What the scheduler and a runner know of each other."""
 
+import os
+import secrets
+import socket
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from tensortutor.app.queue.job import Job
+
+HOST = socket.gethostname()[:64]
+# A restarted container has the same host name and often the same pid.
+PROCESS_ID = f"{HOST}:{os.getpid()}:{secrets.token_hex(4)}"
 
 
 class Release(Protocol):
@@ -31,10 +38,6 @@ class Release(Protocol):
 
 class Runner(Protocol):
     @property
-    def id(self) -> str:
-        """Names this web process among its peers."""
-
-    @property
     def slots(self) -> int:
         """How many released jobs may hold a slot. It is 0 while nothing can be graded."""
 
@@ -46,7 +49,7 @@ class Runner(Protocol):
         """Why nothing can be graded, for an operator. None when ready, or still starting."""
 
     def peers(self) -> frozenset[str] | None:
-        """The living web processes, this one included, or None while that is unknown."""
+        """The ids of the living web processes, this one included, or None while that is unknown."""
 
     def start(self, on_change: Callable[[], None]) -> None:
         """Return at once, and call `on_change` whenever the slots may have changed."""

@@ -7,6 +7,7 @@ waits for room there, so endless loops cannot hold up anything but each other.
 Nothing here is durable: the database is the record of what is owed.
 """
 
+import asyncio
 import logging
 import threading
 import time
@@ -17,11 +18,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from tensortutor.app.errors import Unavailable
 from tensortutor.app.queue import metrics
 from tensortutor.app.queue.fair import FairQueue
 from tensortutor.app.queue.job import Job, Result
-from tensortutor.app.queue.runner import Runner, Undelivered
-from tensortutor.grader.errors import ProblemFault, SlowLaneFull
+from tensortutor.app.queue.runner import PROCESS_ID, Runner, Undelivered
+from tensortutor.grader.errors import GraderFault, ProblemFault, SlowLaneFull
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ RETRY_SECONDS = (0.0, 0.5, 2.0, 5.0)
 PROBLEM_RETRIES = 1
 # The pause after a runner had no room for a job, though the scheduler thought it had.
 NO_ROOM_SECONDS = 0.5
+PATIENCE_SECONDS = 300
 
 
 @dataclass(eq=False)
@@ -54,7 +57,7 @@ class Scheduler:
 
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
-        self._lock = threading.Condition()
+        self._lock = threading.Lock()
         # Keyed by (live, slow), in order of precedence: those who wait for the slow lane get it
         # before newcomers.
         self._queues: dict[tuple[bool, bool], FairQueue[_Ticket]] = {
@@ -69,25 +72,26 @@ class Scheduler:
     def start(self) -> None:
         self.runner.start(self._release_what_fits)
 
-    def close(self, grace_seconds: float = 0) -> None:
-        """Give running jobs a little time to end, and cancel all the others."""
+    def close(self) -> None:
+        """Cancel every job that has not ended."""
         with self._lock:
             self._closed = True
-            self._lock.wait_for(lambda: not self._running, grace_seconds)
             ending = list(self._tickets)
         for future in ending:
             future.cancel()
         self.runner.close()
 
-    @property
-    def ready(self) -> bool:
-        return not self._closed and self.runner.slots > 0
+    def why_not_ready(self) -> str | None:
+        """None if a job can run now. Anyone may read this; the details are in the log."""
+        if self.runner.slots:
+            return None
+        return "Grading is unavailable." if self.runner.obstacle else "The grader is starting."
 
     @property
     def leads(self) -> bool:
         """True in one web process, which is then the one to do shared background work."""
         peers = self.runner.peers()
-        return peers is not None and self.runner.id == min(peers)
+        return peers is not None and PROCESS_ID == min(peers)
 
     def submit(self, job: Job[Result], *, owner: Hashable, live: bool = True) -> Future[Result]:
         ticket = _Ticket(job, owner, live, job.slow)
@@ -96,6 +100,21 @@ class Scheduler:
             self._tickets[ticket.future] = ticket
         self._enqueue(ticket)
         return ticket.future
+
+    async def result_of(self, job: Job[Result], *, owner: Hashable) -> Result:
+        """A live job for someone who is waiting. Raises ProblemFault, or Unavailable."""
+        if self.runner.obstacle:
+            raise Unavailable("Code cannot be run at the moment. Try again in a minute.", 30)
+        future = self.submit(job, owner=owner)
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await asyncio.wrap_future(future)
+        except TimeoutError:
+            raise Unavailable("The graders are too busy. Try again in a minute.", 30) from None
+        except ProblemFault:
+            raise
+        except GraderFault as fault:
+            raise Unavailable("The grader failed, through no fault of yours. Try again.") from fault
 
     def ahead_of(self, future: Future[Any]) -> int:
         """How many jobs will start before this one in its queue: 0 once it has started."""
@@ -175,14 +194,13 @@ class Scheduler:
         with self._lock:
             for group in (self._running, self._holding_slot, self._in_lane):
                 group.discard(release)
-            self._lock.notify_all()
 
     def _succeed(self, release: "_Try", result: Any) -> None:
         ticket = release.ticket
         metrics.job_ended(ticket.job, "done", time.monotonic() - ticket.submitted_at)
+        self._end(release)
         with suppress(InvalidStateError):
             ticket.future.set_result(result)
-        self._end(release)
         self._release_what_fits()
 
     def _fail(self, release: "_Try", error: Exception) -> None:
@@ -197,6 +215,8 @@ class Scheduler:
             self._retry_or_give_up(ticket, error)
 
     def _retry_or_give_up(self, ticket: _Ticket, error: Exception) -> None:
+        if self._closed:
+            return
         ticket.faults += 1
         retries = PROBLEM_RETRIES if isinstance(error, ProblemFault) else len(RETRY_SECONDS)
         details = {"job": type(ticket.job).__name__, "faults": ticket.faults, "error": repr(error)}

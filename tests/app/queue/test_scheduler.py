@@ -26,6 +26,7 @@ class Long(Job[str], frozen=True):
 class ManualRunner:
     slots = 1
     slow_slots = 2
+    obstacle = None
 
     def __init__(self):
         self.released = []
@@ -84,10 +85,10 @@ def test_live_jobs_go_before_background_jobs(scheduler, runner):
 def test_jobs_wait_until_the_runner_is_ready(scheduler, runner):
     runner.slots = 0
     submit(scheduler, "a1", "b1", "c1")
-    assert not scheduler.ready and not runner.released
+    assert scheduler.why_not_ready() and not runner.released
     runner.slots = 2
     runner.on_change()
-    assert scheduler.ready and len(runner.released) == 2
+    assert not scheduler.why_not_ready() and len(runner.released) == 2
 
 
 def test_a_slow_job_gives_up_its_slot(scheduler, runner):

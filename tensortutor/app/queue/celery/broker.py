@@ -1,8 +1,5 @@
 """Everything that we keep in Redis: the job queue, reply lists, and who is alive."""
 
-import os
-import secrets
-import socket
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +8,7 @@ from celery import Celery
 from redis import Redis
 
 from tensortutor.app.queue.celery import messages
+from tensortutor.app.queue.runner import PROCESS_ID
 
 TASK = "tensortutor.run"
 QUEUE = "tensortutor:jobs"
@@ -43,15 +41,6 @@ class Census:
     @property
     def workers(self) -> dict[str, Presence]:
         return {name: one for name, one in self.present.items() if one.is_worker}
-
-
-def new_process_id() -> str:
-    return f"{this_host()}{os.getpid()}:{secrets.token_hex(4)}"
-
-
-def this_host() -> str:
-    """How the ids of this machine's processes begin."""
-    return f"{socket.gethostname()[:64]}:"
 
 
 class Broker:
@@ -97,17 +86,18 @@ class Broker:
         with self._redis.pipeline() as pipe:
             pipe.rpush(key, messages.encode(reply)).expire(key, ORDER_SECONDS).execute()
 
-    def next_reply(self, web_id: str) -> messages.Reply | None:
+    def next_reply(self) -> messages.Reply | None:
         """Waits for one beat at most."""
-        popped = self._redis.blpop([_replies_key(web_id)], timeout=BEAT_SECONDS)
+        popped = self._redis.blpop([_replies_key(PROCESS_ID)], timeout=BEAT_SECONDS)
         return messages.decode_reply(popped[1]) if popped else None
 
-    def announce(self, process_id: str, presence: Presence) -> None:
+    def announce(self, presence: Presence) -> bool:
+        """Whether this is news to Redis, as it is at our start and after its own."""
         # Redis's own clock, because those of our machines may differ.
         seconds, _ = self._redis.time()
-        self._redis.hset(PRESENCE, process_id, messages.encode((seconds, presence)))
+        return bool(self._redis.hset(PRESENCE, PROCESS_ID, messages.encode((seconds, presence))))
 
-    def withdraw(self, process_id: str) -> None:
+    def withdraw(self, process_id: str = PROCESS_ID) -> None:
         self._redis.hdel(PRESENCE, process_id)
 
     def census(self) -> Census:

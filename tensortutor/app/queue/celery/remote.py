@@ -29,12 +29,14 @@ from tensortutor.app.queue.celery.broker import (
     Broker,
     Census,
     Presence,
-    new_process_id,
 )
-from tensortutor.app.queue.runner import Release, Undelivered
+from tensortutor.app.queue.runner import PROCESS_ID, Release, Undelivered
 from tensortutor.grader.errors import GraderFault, SlowLaneFull
 
 log = logging.getLogger(__name__)
+
+# After Redis has restarted, the other processes need a moment to announce themselves again.
+SETTLE_SECONDS = 4 * BEAT_SECONDS
 
 
 @dataclass
@@ -47,12 +49,12 @@ class _Sent:
 
 class RemoteRunner:
     def __init__(self, broker_url: str) -> None:
-        self.id = new_process_id()
         self.slots = 0
         self.slow_slots = 0
         self.obstacle: str | None = None
         self._broker = Broker(broker_url)
         self._peers: frozenset[str] | None = None
+        self._peers_known_at = math.inf
         self._sent: dict[str, _Sent] = {}
         self._closing = threading.Event()
         # Releasing must not wait for the network: it may happen on the event loop.
@@ -60,7 +62,7 @@ class RemoteRunner:
         self._threads: list[threading.Thread] = []
 
     def peers(self) -> frozenset[str] | None:
-        return self._peers
+        return self._peers if time.monotonic() >= self._peers_known_at else None
 
     def start(self, on_change: Callable[[], None]) -> None:
         self._threads = [
@@ -79,7 +81,7 @@ class RemoteRunner:
         for thread in self._threads:
             thread.join()
         with suppress(RedisError):
-            self._broker.withdraw(self.id)
+            self._broker.withdraw()
         self._broker.close()
 
     def _send(self, release: Release) -> None:
@@ -88,7 +90,7 @@ class RemoteRunner:
         self._sent[order_id] = _Sent(release)
         try:
             job = Raw(messages.encode(release.job))
-            order = messages.Order(order_id, self.id, kind, job, release.live, release.may_go_slow)
+            order = messages.Order(order_id, PROCESS_ID, kind, job, release.live, release.may_go_slow)
             self._broker.send_order(order)
         except (OperationalError, RedisError):
             self._fail(order_id, Undelivered())
@@ -104,7 +106,7 @@ class RemoteRunner:
     def _listen(self) -> None:
         while not self._closing.is_set():
             try:
-                reply = self._broker.next_reply(self.id)
+                reply = self._broker.next_reply()
             except (RedisError, DecodeError):
                 self._closing.wait(BEAT_SECONDS)
                 continue
@@ -135,7 +137,8 @@ class RemoteRunner:
     def _beat(self, on_change: Callable[[], None]) -> None:
         while not self._closing.is_set():
             try:
-                self._broker.announce(self.id, Presence(is_worker=False))
+                if self._broker.announce(Presence(is_worker=False)):
+                    self._peers_known_at = time.monotonic() + SETTLE_SECONDS
                 census = self._broker.census()
             except (RedisError, DecodeError) as error:
                 self.slots, self._peers = 0, None
@@ -148,7 +151,7 @@ class RemoteRunner:
 
     def _count_slots(self, census: Census) -> None:
         workers = census.workers
-        self._peers = frozenset(census.present.keys() - workers.keys()) | {self.id}
+        self._peers = frozenset(census.present.keys() - workers.keys()) | {PROCESS_ID}
         self.slow_slots = sum(worker.slow_slots for worker in workers.values())
         self.slots = math.ceil(sum(worker.slots for worker in workers.values()) / len(self._peers))
         self._set_obstacle(None if self.slots else "No worker is ready. Run `tensortutor worker`.")

@@ -18,9 +18,9 @@ from tensortutor.app.queue.celery.broker import (
     TASK,
     Broker,
     Presence,
-    new_process_id,
 )
 from tensortutor.app.queue.local import LocalRunner
+from tensortutor.app.queue.runner import PROCESS_ID
 from tensortutor.grader.errors import GraderFault
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 class Worker:
     def __init__(self, broker_url: str, runner: LocalRunner) -> None:
         """The runner's grader has been started."""
-        self.id = new_process_id()
         self._broker = Broker(broker_url)
         self._runner = runner
         self._changed = threading.Condition()
@@ -49,7 +48,7 @@ class Worker:
         heart.start()
         try:
             self._broker.celery.Worker(
-                hostname=f"worker@{self.id}",
+                hostname=f"worker@{PROCESS_ID}",
                 pool_cls="solo",
                 concurrency=1,
                 quiet=True,
@@ -65,7 +64,7 @@ class Worker:
             self._stopped.set()
             heart.join()
             with suppress(RedisError):
-                self._broker.withdraw(self.id)
+                self._broker.withdraw()
 
     def _take(self, order: messages.Order) -> None:
         try:
@@ -106,7 +105,7 @@ class Worker:
             slots = self._runner.slots if self._taking_orders else 0
             with suppress(RedisError):
                 presence = Presence(True, slots, self._runner.slow_slots, running)
-                self._broker.announce(self.id, presence)
+                self._broker.announce(presence)
             self._stopped.wait(BEAT_SECONDS)
 
 
