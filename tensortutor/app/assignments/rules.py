@@ -1,0 +1,154 @@
+"""What a student's assignments allow: submitting, and seeing a solution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, or_, select
+from sqlalchemy.orm import Session, contains_eager
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.assignments.credit import Attempt, Terms, attempts_left
+from tensortutor.app.assignments.models import AssignedProblem, Assignment, Extension, Release
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Course, Member
+from tensortutor.app.database import now
+from tensortutor.app.errors import Conflict
+from tensortutor.app.submissions.models import Submission
+
+EVER_STALLED = Submission.fault.is_not(None)
+# Built once, as every submission asks it twice.
+_DUTIES = (
+    select(AssignedProblem, Member, Extension)
+    .join(AssignedProblem.assignment)
+    .join(Assignment.course)
+    .join(Member, Member.course_id == Course.id)
+    .outerjoin(
+        Extension, and_(Extension.assignment_id == Assignment.id, Extension.member_id == Member.id)
+    )
+    .options(contains_eager(AssignedProblem.assignment).contains_eager(Assignment.course))
+    .where(AssignedProblem.problem_id == bindparam("problem_id"))
+    .where(Member.user_id == bindparam("user_id"), IS_ACTIVE_STUDENT)
+    .order_by(Member.id, Assignment.id)
+)
+
+
+@dataclass(frozen=True)
+class Duty:
+    """A problem as it is assigned to one student."""
+
+    assigned: AssignedProblem
+    member: Member
+    terms: Terms
+
+
+@dataclass(frozen=True)
+class SolutionRule:
+    """True if the solution may be shown. If it is `released`, nobody need solve or give up."""
+
+    refusal: str = ""
+    released: bool = False
+
+    def __bool__(self) -> bool:
+        return not self.refusal
+
+
+def duties(session: Session, user_id: int, problem_id: int) -> list[Duty]:
+    rows = session.execute(_DUTIES, {"user_id": user_id, "problem_id": problem_id})
+    return [
+        Duty(assigned, member, assigned.assignment.terms(extension))
+        for assigned, member, extension in rows
+    ]
+
+
+def is_for_credit(session: Session, user: User, problem: Problem) -> bool:
+    return any(duty.terms.is_open(now()) for duty in duties(session, user.id, problem.id))
+
+
+def check_may_submit(session: Session, user: User, problem: Problem, received_at: datetime) -> None:
+    """Refuse when every open assignment of this problem is out of attempts.
+
+    The caller holds the user's lock until the submission is stored, so two cannot take the last.
+    """
+    open_now = [
+        duty.terms
+        for duty in duties(session, user.id, problem.id)
+        if duty.terms.is_open(received_at)
+    ]
+    if not open_now or any(terms.attempt_limit is None for terms in open_now):
+        return
+    made = session.execute(
+        select(Submission.id, Submission.received_at, Submission.score, EVER_STALLED).where(
+            Submission.user_id == user.id, Submission.problem_id == problem.id
+        )
+    )
+    attempts = [Attempt(*row) for row in made]
+    if not any(attempts_left(attempts, terms) for terms in open_now):
+        raise Conflict(
+            "You have no attempts left for this problem. Your best result stands, and Run still "
+            "works. Course staff can give you more.",
+            code="no-attempts-left",
+        )
+
+
+def may_see_solution(
+    session: Session, user: User, problem: Problem, *, solved: bool
+) -> SolutionRule:
+    """Where the user has not `solved` it, the question is whether they may give up and look."""
+    assigned = duties(session, user.id, problem.id)
+    if refusal := next(filter(None, map(solution_refusal, assigned)), ""):
+        return SolutionRule(refusal)
+    if assigned:
+        return SolutionRule(released=True)
+    if not solved and session.scalar(select(_forbids_giving_up(user))):
+        return SolutionRule("Your course shows a solution only after you have solved the problem.")
+    return SolutionRule()
+
+
+def solution_refusal(duty: Duty) -> str:
+    assignment = duty.assigned.assignment
+    if assignment.solutions is Release.NEVER:
+        return "Your course does not release the solution to this problem."
+    if not duty.terms.is_closed(now()):
+        return "Your course has assigned this problem, so its solution is hidden for now."
+    if assignment.solutions_at and now() < assignment.solutions_at:
+        return "Your course has not released the solution to this problem yet."
+    return ""
+
+
+def _forbids_giving_up(user: User) -> ColumnElement[bool]:
+    return exists().where(
+        Member.user_id == user.id,
+        IS_ACTIVE_STUDENT,
+        Course.id == Member.course_id,
+        Course.archived_at.is_(None),
+        ~Course.allow_giving_up,
+    )
+
+
+def counts_in_courses(course_ids: Select[Any] | Sequence[int]) -> ColumnElement[bool]:
+    """Whether a Submission is the business of one of these courses.
+
+    It is if a member sent it to the course's own problem, or to an assigned one after the
+    assignment opened. The rest of their work is private, as is all of it once the course ends.
+    """
+    assigned = exists().where(
+        AssignedProblem.problem_id == Submission.problem_id,
+        Assignment.id == AssignedProblem.assignment_id,
+        Assignment.course_id == Course.id,
+        Assignment.opens_at <= Submission.received_at,
+    )
+    owned = exists().where(Problem.id == Submission.problem_id, Problem.course_id == Course.id)
+    return (
+        exists()
+        .where(
+            Member.user_id == Submission.user_id,
+            Member.active,
+            Member.course_id.in_(course_ids),
+            Course.id == Member.course_id,
+            or_(Course.archived_at.is_(None), Submission.received_at <= Course.archived_at),
+            assigned.correlate(Submission, Course) | owned.correlate(Submission, Course),
+        )
+        .correlate(Submission)
+    )
