@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.permissions import Caller, SignedIn, allow
-from tensortutor.app.accounts.roles import Role, Scope
+from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.courses.models import Course, CourseRole, Member
 from tensortutor.app.errors import Forbidden, NotFound
 from tensortutor.app.fields import Id
@@ -84,21 +84,11 @@ def find_member(session: Session, access: Access, member_id: int) -> Member:
     return member
 
 
-def may_manage_account(session: Session, actor: User, user: User) -> bool:
-    """Whether `actor` may let someone into this account, by a reset or sign-in link.
-
-    Only where that gives them nothing new: the account was made for a course that they teach,
-    and has no place, past or present, other than as a student of theirs.
-    """
-    if user.role is not Role.STUDENT:
-        return False
-    taught = Member.course_id.in_(course_ids(actor, CourseRole.INSTRUCTOR))
-    places = session.execute(
-        select(Member.made_account, and_(taught, Member.role == CourseRole.STUDENT)).where(
-            Member.user_id == user.id
-        )
-    ).all()
-    return any(made for made, _ in places) and all(theirs for _, theirs in places)
+def find_student(session: Session, access: Access, member_id: int) -> Member:
+    member = find_member(session, access, member_id)
+    if member.role is not CourseRole.STUDENT:
+        raise NotFound("This member is not a student, and has no grades.")
+    return member
 
 
 def in_course(scope: Scope, role: CourseRole = CourseRole.STUDENT) -> Any:
