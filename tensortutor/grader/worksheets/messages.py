@@ -4,8 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tensortutor.grader.report import Report
-
 LARGEST_GRID_SIDE = 12
 
 CellKind = Literal["count", "number", "shape"]
@@ -17,7 +15,7 @@ class Array(Struct, frozen=True):
     """A tensor among the givens, flattened in row-major order."""
 
     shape: list[int]
-    values: list[float]
+    values: list[int | float]
 
 
 # A list is a shape.
@@ -92,27 +90,10 @@ class Mark(Struct, frozen=True, tag=True):
     source: str
 
 
-class Audit(Struct, frozen=True, tag=True):
-    """Look for an author's errors in the example and in the variants of these seeds."""
-
-    seeds: list[int]
-
-
 class Drawn(Struct, frozen=True):
     sheet: Sheet
     solution: Solution
     is_example: bool
 
 
-class Finding(Struct, frozen=True):
-    file: str
-    line: int | None
-    message: str
-
-
-class Findings(Struct, frozen=True):
-    items: list[Finding]
-
-
-Request = Draw | Restate | Mark | Audit
-Reply = Drawn | Report | Findings | None
+Request = Draw | Restate | Mark

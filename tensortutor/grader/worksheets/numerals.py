@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 LONGEST_CELL = 64
+DECIMALS = 2
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}\N{NON-BREAKING HYPHEN}", "-")
@@ -60,7 +61,7 @@ def read_shape(text: str) -> tuple[int, ...]:
         ) from None
 
 
-def write_number(value: float, decimals: int = 2) -> str:
+def write_number(value: float, decimals: int = DECIMALS) -> str:
     """Text that `read_number` reads back, to `decimals` places at most."""
     rounded = round(float(value), decimals)
     return str(int(rounded)) if rounded.is_integer() else f"{rounded:.{decimals}f}".rstrip("0")

@@ -1,0 +1,27 @@
+"""What a worksheet's problem.py imports. docs/worksheets.md is the tutorial."""
+
+from tensortutor.grader.authoring.problem import DrawCall
+from tensortutor.grader.worksheets.questions import Count, Field, Grid, Number, Shape, Table
+
+__all__ = ["Count", "Grid", "Number", "Shape", "Table", "Worksheet"]
+
+
+class Worksheet:
+    """The questions, each under the name by which the reference and the API answer it."""
+
+    def __init__(self, **fields: Field) -> None:
+        if not fields or not all(isinstance(field, Field) for field in fields.values()):
+            raise ValueError('A worksheet takes questions by name: Worksheet(size=Count("Size")).')
+        self.fields = fields
+        self.draw_example: DrawCall | None = None
+        self.draw_variant: DrawCall | None = None
+
+    def example(self, draw: DrawCall) -> DrawCall:
+        """The givens that everyone practises on first. They never earn credit."""
+        self.draw_example = draw
+        return draw
+
+    def variant(self, draw: DrawCall) -> DrawCall:
+        """Draws one student's givens. It is called until every mistake would show in them."""
+        self.draw_variant = draw
+        return draw
