@@ -1,4 +1,4 @@
-"""Lay a failed tensor out as heat maps: a table of shaded cells for each slice of its last two axes."""
+"""A failed tensor as heat maps: a table of shaded cells for each slice of its last two axes."""
 
 import itertools
 import math

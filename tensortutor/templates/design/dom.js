@@ -5,3 +5,16 @@ export function element(tag, attributes = {}, ...children) {
   node.append(...children);
   return node;
 }
+
+/** Only for HTML that our server rendered, and so has escaped or sanitised. */
+export function rendered(html, className = "") {
+  return Object.assign(element("div", { class: className }), { innerHTML: html });
+}
+
+/** Fills a ui.notice(), or hides it when there is nothing to say. */
+export function tell(notice, ...contents) {
+  notice.lastElementChild.replaceChildren(...contents);
+  notice.hidden = !contents.some(Boolean);
+}
+
+export const byId = (id) => document.getElementById(id);

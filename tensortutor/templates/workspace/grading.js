@@ -1,0 +1,103 @@
+// Run and Submit, from the key press to the report.
+import { api } from "../design/api.js";
+import { byId, rendered, tell } from "../design/dom.js";
+
+// The first answer comes soon, to say how long the queue is.
+const FIRST_WAIT_SECONDS = 1;
+const WAIT_SECONDS = 2;
+const RETRY_MS = 2000;
+
+function errorsOf({ load, cases }) {
+  const raised = [{ line: load.line, message: load.error }, ...cases];
+  return raised.filter(({ line }) => line);
+}
+
+function placeInQueue({ ahead, notice }) {
+  return notice || (ahead ? `Received. Number ${ahead + 1} in the queue…` : "Received. Grading…");
+}
+
+export function offerGrading({ slug, editor, keeper }) {
+  const [results, status, failure, shown, wellDone] = ["results", "results-status", "results-error", "report", "well-done"].map(byId);
+  const { expression } = byId("try").elements;
+  let isBusy = false;
+  // A submission that may have arrived is sent again under its own key, and so counts only once.
+  let unanswered = null;
+
+  function setBusy(busy) {
+    isBusy = busy;
+    results.classList.toggle("busy", busy);
+    for (const id of ["run", "submit"]) byId(id).setAttribute("aria-disabled", busy);
+  }
+
+  async function grade(activity, send) {
+    if (isBusy) return;
+    setBusy(true);
+    status.textContent = activity;
+    const code = editor.text;
+    try {
+      show(await send(code), code);
+    } catch (error) {
+      status.textContent = "";
+      tell(failure, error.status === 401 ? "Your sign-in has ended. Reload the page to sign in again." : error.message);
+    }
+    setBusy(false);
+    shown.parentElement.scrollTop = 0;
+    results.scrollIntoView({ block: "nearest" });
+    keeper.save();
+  }
+
+  function show({ id, report, report_html, notice }, code) {
+    tell(failure, report ? "" : notice);
+    shown.replaceChildren(rendered(report_html ?? ""));
+    const passed = report?.cases.filter((each) => each.status === "passed").length;
+    status.textContent = `${id ? `Submission ${id}` : "Run"}${report ? `: ${passed} of ${report.cases.length} passed` : ""}`;
+    wellDone.hidden = !(id && report?.verdict === "passed");
+    if (!wellDone.hidden) byId("solved").hidden = false;
+    if (report && code === editor.text) editor.markErrors(errorsOf(report));
+    for (const button of shown.querySelectorAll("[data-line]")) {
+      button.hidden = false;
+      button.addEventListener("click", () => editor.goToLine(Number(button.dataset.line)));
+    }
+    if (id) document.dispatchEvent(new Event("submission-graded"));
+  }
+
+  async function sendSubmission(code) {
+    if (unanswered?.code !== code) unanswered = { code, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    const headers = { "Idempotency-Key": unanswered.key };
+    let submission = await api("POST", `/submissions?html=true&wait=${FIRST_WAIT_SECONDS}`, { problem: slug, code }, { headers });
+    unanswered = null;
+    while (submission.status === "queued" && !submission.stalled) {
+      status.textContent = placeInQueue(submission);
+      submission = await lookAgain(submission);
+    }
+    return submission;
+  }
+
+  /** The submission is safely stored by now, so a lost connection only means more waiting. */
+  async function lookAgain(submission) {
+    try {
+      return await api("GET", `/submissions/${submission.id}?html=true&wait=${WAIT_SECONDS}`);
+    } catch (error) {
+      if (error.status > 0 && error.status < 500) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      return { ...submission, notice: "Received. Waiting for the server…" };
+    }
+  }
+
+  const sendRun = (code) => api("POST", "/runs?html=true", { problem: slug, code, expression: expression.value.trim() || null });
+  const run = () => grade("Running…", sendRun);
+  const submit = () => grade("Submitting…", sendSubmission);
+
+  byId("run").addEventListener("click", run);
+  byId("submit").addEventListener("click", submit);
+  byId("try").addEventListener("submit", (event) => (event.preventDefault(), run()));
+  // Caught on the way down, so that the keys work anywhere and never reach the editor.
+  const onKey = (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // A key that is held down must not spend attempts.
+    if (!event.repeat) (event.shiftKey ? submit : run)();
+  };
+  document.addEventListener("keydown", onKey, { capture: true });
+}

@@ -1,0 +1,37 @@
+import { byId } from "../design/dom.js";
+import { DraftKeeper } from "../drafts/keeper.js";
+import { showDraftStatus } from "../drafts/status.js";
+import { createEditor } from "../editor/editor.js";
+import "../reports/comparison.js";
+import { offerFiles } from "./files.js";
+import { offerGrading } from "./grading.js";
+import { offerHints } from "./hints.js";
+import { offerHistory } from "./history.js";
+import { offerSolution } from "./solution.js";
+import { makeResizable } from "./splitter.js";
+
+const host = byId("editor");
+const settings = JSON.parse(host.dataset.keeper);
+const { slug } = settings;
+
+const keeper = new DraftKeeper(settings, (text) => (editor.text = text));
+const editor = createEditor(host, { text: keeper.text, label: "Code editor", onChange: (text) => keeper.changed(text) });
+showDraftStatus(keeper);
+keeper.start();
+
+const replace = offerFiles({ slug, starter: host.dataset.starter, editor, keeper });
+offerGrading({ slug, editor, keeper });
+offerHints();
+offerSolution(byId("solution"), slug);
+offerHistory(byId("history"), {
+  slug,
+  userId: settings.draft.user_id,
+  editor,
+  restore: (code, name) => replace(code, `Restored ${name}.`),
+});
+document.querySelectorAll(".splitter").forEach(makeResizable);
+
+byId("see-solution").addEventListener("click", () => {
+  byId("solution-tab").click();
+  byId("solution").focus();
+});
