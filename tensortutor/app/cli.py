@@ -24,6 +24,29 @@ def build() -> typer.Typer:
 def main() -> None:
     try:
         build()(prog_name="tensortutor")
-    except AppError as error:
-        typer.echo(f"Error: {error.detail}", err=True)
+    except Exception as error:
+        if (reason := _explain(error)) is None:
+            raise
+        typer.echo(f"Error: {reason}", err=True)
         sys.exit(2)
+
+
+def _explain(error: Exception) -> str | None:
+    """A sentence for what an operator can put right. A bug keeps its traceback."""
+    from pydantic import ValidationError
+    from sqlalchemy.exc import OperationalError
+
+    match error:
+        case AppError():
+            return error.detail
+        case OSError():
+            return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        case OperationalError():
+            return f"The database cannot be used: {error.orig}"
+        case ValidationError() if error.title.endswith("Settings"):
+            return "\n".join(
+                f"TENSORTUTOR_{fault['loc'][0]}: ".upper()
+                + fault["msg"].removeprefix("Value error, ")
+                for fault in error.errors()
+            )
+    return None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tensortutor.app.errors import Invalid
+from tensortutor.app.errors import NotFound
 
 if TYPE_CHECKING:
     from tensortutor.app.settings import Settings
@@ -23,18 +23,16 @@ DataOption = Annotated[
 
 
 def load_settings(data: Path | None) -> "Settings":
-    from pydantic import ValidationError
-
     from tensortutor.app.settings import Settings
 
-    try:
-        return Settings(data=data) if data else Settings()
-    except ValidationError as error:
-        faults = (f"TENSORTUTOR_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
-        raise Invalid("\n".join(faults)) from None
+    return Settings(data=data) if data else Settings()
 
 
-def open_site(data: Path | None) -> "Site":
+def open_site(data: Path | None, *, must_exist: bool = False) -> "Site":
+    from tensortutor.app.database import SQLITE_FILE
     from tensortutor.app.site import Site
 
-    return Site(load_settings(data))
+    settings = load_settings(data)
+    if must_exist and not settings.database_url and not (settings.data / SQLITE_FILE).exists():
+        raise NotFound(f"{settings.data} holds no database. Name the data folder with --data.")
+    return Site(settings)

@@ -5,8 +5,10 @@ transaction that decides on what it has read calls `lock` first.
 """
 
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -72,9 +74,17 @@ class Base(DeclarativeBase):
     )
 
 
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.data_folder() / SQLITE_FILE))
+        path = settings.data_folder() / SQLITE_FILE
+        # Never opened if it exists: closing it would drop the locks that SQLite holds on it.
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+        return sqlite_url(path)
     url = make_url(settings.database_url)
     if url.drivername in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")

@@ -10,11 +10,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import inspect
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
-from tensortutor.app.errors import AppError, DiskFull, Invalid, NotSignedIn, Unavailable
+from tensortutor.app.errors import AppError, DiskFull, NotSignedIn, Unavailable
+from tensortutor.app.fields import invalid_fields
 from tensortutor.app.rendering import redirect, render
 
 PROBLEM_JSON = "application/problem+json"
@@ -38,7 +40,7 @@ class ErrorDetails(BaseModel):
 def respond(
     request: Request, error: AppError, headers: Mapping[str, str] | None = None
 ) -> Response:
-    wants_page = not request.url.path.startswith("/api/")
+    wants_page = not request.scope["path"].startswith("/api/")
     if wants_page and isinstance(error, NotSignedIn) and request.method in ("GET", "HEAD"):
         here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
         return redirect(request, "/sign-in", next=here)
@@ -51,6 +53,10 @@ def respond(
     )
     response: Response
     if wants_page:
+        user = getattr(request.state, "user", None)
+        if user and inspect(user).expired:
+            # A rollback forgot who this is, and the database may be in no state to say.
+            request.state.user = None
         response = render(request, "errors/error.html", status_code=error.status, error=details)
     else:
         body = details.model_dump(mode="json")
@@ -74,19 +80,6 @@ def _with_status(status: int, detail: str) -> AppError:
     return error
 
 
-def _invalid(error: RequestValidationError) -> Invalid:
-    # The input is left out: it may be a password, or a megabyte of code.
-    fields = [
-        {
-            "field": ".".join(map(str, item["loc"][1:] or item["loc"])),
-            "message": item["msg"].removeprefix("Value error, "),
-        }
-        for item in error.errors()[:20]
-    ]
-    detail = "; ".join(f"{item['field']}: {item['message']}" for item in fields)
-    return Invalid(detail, errors=fields)
-
-
 def _our_failure(error: Exception) -> AppError:
     if is_disk_full(error):
         return DiskFull(
@@ -101,11 +94,12 @@ def _our_failure(error: Exception) -> AppError:
 def install(app: FastAPI) -> None:
     @app.exception_handler(AppError)
     async def refused(request: Request, error: AppError) -> Response:
+        request.state.explained = True
         return respond(request, error)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
-        return respond(request, _invalid(error))
+        return respond(request, invalid_fields(error.errors(), skip=1))
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> Response:

@@ -1,11 +1,23 @@
 """Input types that refuse what a database could not store."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
+from fastapi import Form
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
 
 from tensortutor.app.database import LARGEST_ID
+from tensortutor.app.errors import Invalid
+
+M = TypeVar("M", bound=BaseModel)
 
 
 def _storable_time(moment: datetime) -> datetime:
@@ -24,3 +36,27 @@ Line = Annotated[
     ),
 ]
 Moment = Annotated[AwareDatetime, AfterValidator(_storable_time)]
+# A form's field, as it was typed.
+Typed = Annotated[str, Form()]
+
+
+def parse(model: type[M], /, **values: object) -> M:
+    """Check a form's fields by the same model that the API takes."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise invalid_fields(error.errors()) from None
+
+
+def invalid_fields(faults: Sequence[Any], skip: int = 0) -> Invalid:
+    """Pydantic's findings as one refusal, less the first `skip` parts of each location."""
+    # The input is left out: it may be a password, or a megabyte of code.
+    fields = [
+        {
+            "field": ".".join(map(str, fault["loc"][skip:] or fault["loc"])),
+            "message": fault["msg"].removeprefix("Value error, "),
+        }
+        for fault in faults[:20]
+    ]
+    detail = "; ".join(": ".join(filter(None, item.values())) for item in fields)
+    return Invalid(detail, errors=fields)

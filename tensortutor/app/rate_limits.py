@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from limits import RateLimitItemPerSecond
 from limits.errors import StorageError
@@ -10,10 +12,13 @@ from limits.strategies import MovingWindowRateLimiter
 
 from tensortutor.app.errors import TooManyRequests
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
 class RateLimiter:
+    """Each limit allows `limit` uses of a key in any `seconds`. `what` is a plural: "runs"."""
+
     def __init__(self, broker_url: str | None) -> None:
         self._local = self._shared = MovingWindowRateLimiter(MemoryStorage())
         if broker_url:
@@ -23,19 +28,27 @@ class RateLimiter:
             self._shared = MovingWindowRateLimiter(storage)
 
     def hit(self, key: str, limit: int, what: str, seconds: int = 60) -> None:
-        """Count one use of `key`, or refuse it. `what` is a plural, such as "submissions"."""
+        """Count one use, or refuse it."""
         rate = RateLimitItemPerSecond(limit, seconds)
+        if not self._ask(lambda counts: counts.hit(rate, key)):
+            raise self._refusal(rate, key, what)
+
+    def check(self, key: str, limit: int, what: str, seconds: int = 60) -> None:
+        """Refuse as `hit` would, but count nothing."""
+        rate = RateLimitItemPerSecond(limit, seconds)
+        if not self._ask(lambda counts: counts.test(rate, key)):
+            raise self._refusal(rate, key, what)
+
+    def _refusal(self, rate: RateLimitItemPerSecond, key: str, what: str) -> TooManyRequests:
+        window = self._ask(lambda counts: counts.get_window_stats(rate, key))
+        wait = max(1, int(window.reset_time - time.time()) + 1)
+        shown = f"{wait} s" if wait < 120 else f"{wait // 60 + 1} minutes"
+        return TooManyRequests(f"Too many {what}. Try again in {shown}.", wait)
+
+    def _ask(self, question: Callable[[MovingWindowRateLimiter], T]) -> T:
         try:
-            wait = _wait(self._shared, rate, key)
+            return question(self._shared)
         except StorageError:
             # Work must still be accepted while the broker is away.
             log.warning("The broker is not answering; this process counts rate limits alone")
-            wait = _wait(self._local, rate, key)
-        if wait:
-            raise TooManyRequests(f"Too many {what}. Try again in {wait} s.", wait)
-
-
-def _wait(limiter: MovingWindowRateLimiter, rate: RateLimitItemPerSecond, key: str) -> int:
-    if limiter.hit(rate, key):
-        return 0
-    return max(1, int(limiter.get_window_stats(rate, key).reset_time - time.time()) + 1)
+            return question(self._local)

@@ -1,5 +1,6 @@
 """Pages: Jinja templates, the addresses in them, and redirects that carry a notice."""
 
+import re
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
@@ -9,8 +10,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tensortutor.app import assets, features
+from tensortutor.app.errors import AppError
 
 _NOTICE_COOKIE = "tensortutor_notice"
+# Browsers read a backslash as a slash and skip tabs, so either could hide a second host.
+_LOCAL_PATH = re.compile(r"/(?!/)[^\\\x00-\x20\ud800-\udfff]{0,2000}")
 
 
 @cache
@@ -37,6 +41,11 @@ def page_url(request: Request, path: str, /, **query: object) -> str:
     return address + mark + fragment
 
 
+def local_path(wanted: str) -> str:
+    """`wanted` if it is a path on this server, or else the home page."""
+    return wanted if _LOCAL_PATH.fullmatch(wanted) else "/"
+
+
 def render(
     request: Request, template: str, /, *, status_code: int = 200, **context: Any
 ) -> HTMLResponse:
@@ -53,6 +62,16 @@ def render(
     response = HTMLResponse(page, status_code)
     if notice:
         response.delete_cookie(_NOTICE_COOKIE)
+    return response
+
+
+def render_refusal(
+    request: Request, template: str, error: AppError, /, **context: Any
+) -> HTMLResponse:
+    """A form again, under the reason why it was refused."""
+    flashes = [("error", error.detail)]
+    response = render(request, template, status_code=error.status, flashes=flashes, **context)
+    response.headers.update(error.headers)
     return response
 
 

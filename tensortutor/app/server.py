@@ -2,13 +2,16 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp
 
 from tensortutor.app import assets, error_responses, features
 from tensortutor.app.accounts.permissions import check_routes
+from tensortutor.app.api_reference.schema import describe
+from tensortutor.app.request_guards import RequestGuards
 from tensortutor.app.security_headers import SecurityHeaders
 from tensortutor.app.settings import Settings
 from tensortutor.app.site import Site
@@ -20,11 +23,21 @@ if TYPE_CHECKING:
 BODY_BYTES = 2 * 1024 * 1024
 
 
+class _Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        # Outside FastAPI's own layers, which answer crashes and oversized bodies themselves.
+        return SecurityHeaders(RequestGuards(super().build_middleware_stack()))
+
+    def openapi(self) -> dict[str, Any]:
+        self.openapi_schema = self.openapi_schema or describe(self)
+        return self.openapi_schema
+
+
 def create_app(settings: Settings | None = None, grader: "Grader | None" = None) -> FastAPI:
     """A `grader` that is passed in is already started, and stays its owner's to close."""
-    app = FastAPI(
-        title="TensorTutor",
+    app = _Application(
         lifespan=_lifespan,
+        generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
         max_body_size=BODY_BYTES,
@@ -32,14 +45,15 @@ def create_app(settings: Settings | None = None, grader: "Grader | None" = None)
     app.state.site = Site(settings or Settings())
     app.state.grader = grader
     for module in features.modules("api"):
-        app.include_router(module.router, prefix="/api/v1")
+        # The last tag is an operation's topic in the reference; this is the default one.
+        feature = module.__name__.split(".")[-2]
+        app.include_router(module.router, prefix="/api/v1", tags=[feature])
     for module in features.modules("pages"):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", assets.StaticAssets())
     check_routes(app)
     error_responses.install(app)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
-    app.add_middleware(SecurityHeaders)
     return app
 
 

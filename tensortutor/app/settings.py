@@ -3,13 +3,17 @@
 import hmac
 import os
 import secrets
-from functools import cached_property
+import stat
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tensortutor.app.errors import Invalid
+
+SECRET_FILE = "secret.key"
 
 
 class Section(BaseSettings):
@@ -25,27 +29,44 @@ def _origin(text: str) -> str:
     return str(url).rstrip("/")
 
 
+def _scheme(*allowed: str) -> AfterValidator:
+    def check(url: str) -> str:
+        if not url.startswith(tuple(f"{scheme}://" for scheme in allowed)):
+            raise ValueError(f"give a URL that starts with {allowed[0]}://")
+        return url
+
+    return AfterValidator(check)
+
+
 class Settings(Section):
     data: Path = Path("data")
-    database_url: str | None = None
-    broker_url: str | None = None
+    database_url: (
+        Annotated[str, _scheme("postgresql", "postgres", "postgresql+psycopg", "sqlite")] | None
+    ) = None
+    broker_url: Annotated[str, _scheme("redis", "rediss")] | None = None
     public_url: Annotated[str, AfterValidator(_origin)] | None = None
     secret_key: SecretStr | None = Field(None, min_length=32)
+    trusted_proxies: str = "127.0.0.1,::1"
+    shutdown_seconds: int = Field(10, ge=0)
     log_format: Literal["text", "json"] = "text"
 
     def data_folder(self) -> Path:
         """The data folder, created if need be, and closed to everyone but its owner."""
         self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self.data.stat().st_mode & 0o077:
+        found = self.data.stat()
+        if found.st_mode & stat.S_ISVTX and found.st_uid == 0:
+            raise Invalid(f"{self.data} is shared by all users. Name a folder inside it.")
+        # A mounted volume may not be ours to close. Our files in it are private all the same.
+        if found.st_mode & 0o077 and found.st_uid == os.geteuid():
             self.data.chmod(0o700)
         return self.data.resolve()
 
-    @cached_property
+    @property
     def secret(self) -> bytes:
-        """The server's own key, generated on first start unless it is set."""
+        """The server's own key, generated on first start. Not cached: a restore replaces it."""
         if self.secret_key:
             return self.secret_key.get_secret_value().encode()
-        path = self.data_folder() / "secret.key"
+        path = self.data_folder() / SECRET_FILE
         if not path.exists():
             _write_once(path, secrets.token_urlsafe(48).encode())
         return path.read_bytes()

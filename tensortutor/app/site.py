@@ -7,12 +7,14 @@ from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
 from tensortutor.app import features
-from tensortutor.app.database import connect, database_url, session_factory
+from tensortutor.app.database import connect, database_url, now, session_factory
 from tensortutor.app.migrations import migrate
+from tensortutor.app.pacing import Pacer
 from tensortutor.app.rate_limits import RateLimiter
 from tensortutor.app.settings import Section, Settings
 
 S = TypeVar("S", bound=Section)
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
 class Site:
@@ -26,6 +28,7 @@ class Site:
         migrate(self.engine)
         self.sessions = session_factory(self.engine)
         self.sessions.configure(info={"site": self})
+        self.pacer = Pacer()
         self.limiter = RateLimiter(settings.broker_url)
         # Each returns why a submission could not be graded now, or None.
         self.health_checks: list[Callable[[], str | None]] = []
@@ -55,9 +58,16 @@ def absolute_url(request: Request, path: str) -> str:
     return (site_of(request).settings.public_url or str(request.base_url).rstrip("/")) + path
 
 
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
 async def _session(request: Request) -> AsyncIterator[Session]:
-    with site_of(request).sessions() as session:
-        yield session
+    request.state.received_at = now()
+    site = site_of(request)
+    with site.sessions() as session:
+        async with site.pacer.turn(session, writes=request.method not in SAFE_METHODS):
+            yield session
 
 
 # Nothing is committed unless the route commits it.

@@ -8,12 +8,15 @@ from fastapi import Request, Response
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts import credentials
-from tensortutor.app.accounts.models import Kind, User
+from tensortutor.app.accounts.credentials import Issuer
+from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.database import now
 from tensortutor.app.site import absolute_url
 
 COOKIE = "tensortutor_session"
 LIFETIME = timedelta(days=30)
+# A session that began with a link from course staff.
+BORROWED_LIFETIME = timedelta(hours=12)
 
 
 def session_secret(request: Request) -> str | None:
@@ -25,13 +28,36 @@ def csrf_token(secret: str) -> str:
     return hmac.new(secret.encode(), b"csrf", hashlib.sha256).hexdigest()
 
 
-def sign_in(request: Request, response: Response, session: Session, user: User) -> None:
-    """Start a session in this browser. The caller commits."""
-    _, secret = credentials.issue(session, user, Kind.SESSION, expires_at=now() + LIFETIME)
+def sign_in(
+    request: Request, response: Response, session: Session, user: User, issuer: Issuer | None = None
+) -> None:
+    """Start a session in this browser, in place of any other. The caller commits."""
+    _end_current(request, session)
+    credentials.revoke(
+        session,
+        Credential.user_id == user.id,
+        Credential.kind != Kind.TOKEN,
+        Credential.expires_at <= now(),
+    )
+    lifetime = BORROWED_LIFETIME if issuer else LIFETIME
+    _, secret = credentials.issue(
+        session, user, Kind.SESSION, expires_at=now() + lifetime, issuer=issuer
+    )
     response.set_cookie(
         COOKIE,
         secret,
-        max_age=int(LIFETIME.total_seconds()),
+        max_age=int(lifetime.total_seconds()),
         httponly=True,
         secure=absolute_url(request, "").startswith("https:"),
     )
+
+
+def sign_out(request: Request, response: Response, session: Session) -> None:
+    _end_current(request, session)
+    response.delete_cookie(COOKIE)
+
+
+def _end_current(request: Request, session: Session) -> None:
+    current = getattr(request.state, "credential", None)
+    if current and current.kind is Kind.SESSION:
+        credentials.revoke(session, Credential.id == current.id)

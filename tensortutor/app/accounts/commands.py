@@ -4,6 +4,7 @@ import typer
 
 from tensortutor.app.accounts.roles import Role
 from tensortutor.app.command_options import DataOption, open_site
+from tensortutor.app.errors import Conflict
 
 commands = typer.Typer()
 
@@ -20,6 +21,21 @@ def token(
 
     with open_site(data) as site, site.sessions.begin() as db:
         user = users.find_user(db, username) or users.add_user(db, users.new_user(username))
+        if not user.active:
+            raise Conflict(f"The account {user.username} is switched off.")
         user.role = role or user.role
         _, secret = credentials.issue(db, user, Kind.TOKEN, name="Command line")
     typer.echo(secret)
+
+
+@commands.command()
+def reset_link(username: str, data: DataOption = None) -> None:
+    """Print a one-time link by which a user, even the only admin, chooses a new password."""
+    from tensortutor.app.accounts.links import make_link
+    from tensortutor.app.accounts.models import Kind
+    from tensortutor.app.accounts.users import named_user
+
+    with open_site(data, must_exist=True) as site, site.sessions.begin() as db:
+        origin = site.settings.public_url or "http://127.0.0.1:8000"
+        link = make_link(db, origin, named_user(db, username), Kind.RESET_LINK)
+    typer.echo(link.url)

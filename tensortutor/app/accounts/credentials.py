@@ -3,13 +3,15 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session, contains_eager
 
 from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.accounts.roles import Scope
+from tensortutor.app.courses.stewardship import may_manage_account
 from tensortutor.app.database import now
 
 _BY_DIGEST = (
@@ -18,6 +20,21 @@ _BY_DIGEST = (
     .options(contains_eager(Credential.user))
     .where(Credential.digest == bindparam("digest"), User.active)
 )
+
+
+@dataclass(frozen=True)
+class Issuer:
+    """Course staff who make a link, and the one course that their token is limited to, if any."""
+
+    user: User
+    course_id: int | None
+
+    @staticmethod
+    def of(credential: Credential) -> "Issuer | None":
+        return credential.issuer and Issuer(credential.issuer, credential.issuer_course_id)
+
+    def manages(self, session: Session, account: User) -> bool:
+        return self.user.active and may_manage_account(session, self.user, account, self.course_id)
 
 
 def issue(
@@ -29,6 +46,7 @@ def issue(
     name: str = "",
     scopes: Iterable[Scope] | None = None,
     course_id: int | None = None,
+    issuer: Issuer | None = None,
 ) -> tuple[Credential, str]:
     """A new credential and its secret, which cannot be had again."""
     secret = "tt_" + secrets.token_urlsafe(32)
@@ -39,6 +57,8 @@ def issue(
         name=name,
         scopes=None if scopes is None else sorted(set(scopes)),
         course_id=course_id,
+        issuer_id=issuer.user.id if issuer else None,
+        issuer_course_id=issuer.course_id if issuer else None,
         expires_at=expires_at,
     )
     session.add(credential)
@@ -51,8 +71,17 @@ def find(session: Session, secret: str, *kinds: Kind) -> Credential | None:
     found = session.scalar(_BY_DIGEST, {"digest": _digest(secret)})
     if found is None or found.kind not in kinds:
         return None
-    return None if found.expires_at and found.expires_at <= now() else found
+    if found.expires_at and found.expires_at <= now():
+        return None
+    # What staff issued works only while the account is still wholly theirs to manage.
+    issuer = Issuer.of(found)
+    return None if issuer and not issuer.manages(session, found.user) else found
+
+
+def revoke(session: Session, *which: ColumnElement[bool]) -> int:
+    """How many credentials were revoked. Of two who revoke the same one, only one counts it."""
+    return len(session.scalars(delete(Credential).where(*which).returning(Credential.id)).all())
 
 
 def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -27,6 +27,10 @@ class User(Base):
     def is_admin(self) -> bool:
         return self.role is Role.ADMIN
 
+    @property
+    def has_password(self) -> bool:
+        return self.password_hash is not None
+
 
 class Kind(StrEnum):
     SESSION = "session"
@@ -49,10 +53,17 @@ class Credential(Base):
     # None is every scope.
     scopes: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     course_id: Mapped[int | None]
+    # The member of a course's staff who made this link, or the link that began this session.
+    issuer_id: Mapped[int | None] = mapped_column(
+        ForeignKey("users.id", ondelete="CASCADE"), index=True
+    )
+    # The course that the issuer's own token was limited to.
+    issuer_course_id: Mapped[int | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime | None]
 
-    user: Mapped[User] = relationship()
+    user: Mapped[User] = relationship(foreign_keys=user_id)
+    issuer: Mapped[User | None] = relationship(foreign_keys=issuer_id)
 
 
 class ServerOption(Base):

@@ -19,9 +19,8 @@ from tensortutor.app.accounts.browser_sessions import csrf_token, session_secret
 from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.accounts.roles import Role, Scope
 from tensortutor.app.errors import Forbidden, NotSignedIn
-from tensortutor.app.site import Db, absolute_url
+from tensortutor.app.site import SAFE_METHODS, Db, absolute_url
 
-_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
@@ -59,6 +58,12 @@ class Permission:
         caller = await _identify(request, db)
         if caller is None:
             raise NotSignedIn("Sign in, or send a token as `Authorization: Bearer TOKEN`.")
+        await self.check(request, caller)
+        return caller
+
+    async def check(self, request: Request, caller: Caller) -> None:
+        if caller.credential.kind is Kind.SESSION and request.method not in SAFE_METHODS:
+            await _check_csrf(request)
         if not caller.user.role.covers(self.role):
             raise Forbidden(f"This needs an {self.role}'s account.")
         for scope in (self.scope,) if self.scope else Scope:
@@ -66,7 +71,6 @@ class Permission:
         named = request.path_params.get("course_id")
         if named is not None or not self.checks_course:
             caller.check_course(caller.course_id if str(named) == str(caller.course_id) else None)
-        return caller
 
 
 class PagePermission(Permission):
@@ -75,7 +79,20 @@ class PagePermission(Permission):
         return caller.user
 
 
-def allow(scope: Scope, *, role: Role = Role.STUDENT, checks_course: bool = False) -> Any:
+class OwnerPermission(Permission):
+    """For making credentials, by which narrow or borrowed access could become wide or lasting."""
+
+    async def __call__(self, request: Request, db: Db) -> Caller:
+        caller: Caller = await super().__call__(request, db)
+        if caller.credential.issuer_id:
+            raise Forbidden(
+                "You came here by a link from your course, which does not allow this. "
+                "Ask the course's staff for a link to set a password."
+            )
+        return caller
+
+
+def allow(scope: Scope | None, *, role: Role = Role.STUDENT, checks_course: bool = False) -> Any:
     """Use as `caller: Annotated[Caller, allow(...)]`.
 
     A token that is limited to a course passes only where the path's `{course_id}` is that course,
@@ -85,9 +102,12 @@ def allow(scope: Scope, *, role: Role = Role.STUDENT, checks_course: bool = Fals
 
 
 async def anyone(request: Request, db: Db) -> User | None:
+    """A visitor has no CSRF token, so a form's origin is checked instead."""
     caller = await _identify(request, db)
-    if request.method not in _SAFE_METHODS and _is_cross_site(request):
+    if request.method not in SAFE_METHODS and _is_cross_site(request):
         raise Forbidden("This form was sent from another site.", code="csrf")
+    if caller and caller.credential.kind is Kind.TOKEN:
+        await Permission().check(request, caller)
     return caller.user if caller else None
 
 
@@ -98,6 +118,8 @@ async def unchecked() -> None:
 SignedIn = Annotated[User, Depends(PagePermission())]
 Instructor = Annotated[User, Depends(PagePermission(role=Role.INSTRUCTOR))]
 Admin = Annotated[User, Depends(PagePermission(role=Role.ADMIN))]
+AdminCaller = Annotated[Caller, allow(Scope.ADMIN, role=Role.ADMIN)]
+Owner = Annotated[Caller, Depends(OwnerPermission())]
 Anyone = Annotated[User | None, Depends(anyone)]
 Unchecked = Annotated[None, Depends(unchecked)]
 
@@ -116,8 +138,7 @@ async def _identify(request: Request, db: Session) -> Caller | None:
     else:
         return None
     request.state.user = credential.user
-    if credential.kind is Kind.SESSION and request.method not in _SAFE_METHODS:
-        await _check_csrf(request)
+    request.state.credential = credential
     return Caller(credential.user, credential)
 
 

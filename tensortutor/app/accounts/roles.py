@@ -28,4 +28,5 @@ class Scope(StrEnum):
     GRADES_WRITE = "grades:write"
     USERS_READ = "users:read"
     USERS_WRITE = "users:write"
+    METRICS_READ = "metrics:read"
     ADMIN = "admin"

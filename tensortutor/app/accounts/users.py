@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.passwords import hash_password
 from tensortutor.app.accounts.roles import Role
-from tensortutor.app.errors import Conflict, Invalid
+from tensortutor.app.errors import Conflict, Invalid, NotFound
 
 _USERNAME = re.compile(r"[\w.@+'#-]{1,254}")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -74,3 +74,9 @@ def find_user(session: Session, username: str) -> User | None:
     if not _USERNAME.fullmatch(username := fold(username)):
         return None
     return session.scalar(select(User).where(User.username == username))
+
+
+def named_user(session: Session, username: str) -> User:
+    if user := find_user(session, username):
+        return user
+    raise NotFound(f"There is no user named {username}.")

@@ -1,8 +1,14 @@
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from sqlalchemy import select
 
-from tensortutor.app.accounts.permissions import Unchecked
+from tensortutor.app.accounts.administration import get_user
+from tensortutor.app.accounts.permissions import Admin, Unchecked
+from tensortutor.app.accounts.users import fold
+from tensortutor.app.errors import Invalid
+from tensortutor.app.fields import Id, Typed
+from tensortutor.app.operations.personal_data import delete_user
+from tensortutor.app.rendering import redirect, render_refusal
 from tensortutor.app.site import Db, site_of
 
 router = APIRouter()
@@ -16,3 +22,16 @@ def health(request: Request, db: Db, _: Unchecked) -> JSONResponse:
     if reasons:
         return JSONResponse({"status": "unavailable", "reasons": reasons}, 503)
     return JSONResponse({"status": "ok"})
+
+
+@router.post("/admin/users/{user_id}/delete")
+def delete_account(
+    request: Request, user_id: Id, admin: Admin, db: Db, confirmation: Typed = ""
+) -> Response:
+    account = get_user(db, user_id)
+    if fold(confirmation) != account.username:
+        error = Invalid("That is not their username, so nothing was deleted.")
+        return render_refusal(request, "accounts/user.html", error, account=account)
+    delete_user(db, account, by=admin)
+    db.commit()
+    return redirect(request, "/admin/users", "The user is deleted.")

@@ -33,10 +33,13 @@ def upgrade() -> None:
         sa.Column("name", sa.String(200), nullable=False),
         sa.Column("scopes", sa.JSON(none_as_null=True)),
         sa.Column("course_id", sa.Integer),
+        sa.Column("issuer_id", sa.Integer, sa.ForeignKey("users.id", ondelete="CASCADE")),
+        sa.Column("issuer_course_id", sa.Integer),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True)),
         sa.UniqueConstraint("digest", name="uq_credentials_digest"),
         sa.Index("ix_credentials_user_id", "user_id"),
+        sa.Index("ix_credentials_issuer_id", "issuer_id"),
         sqlite_autoincrement=True,
     )
     op.create_table(

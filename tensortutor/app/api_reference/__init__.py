@@ -1,0 +1,1 @@
+"""The OpenAPI description, and reference pages drawn from it."""

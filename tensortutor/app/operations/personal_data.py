@@ -1,0 +1,64 @@
+"""Exporting and deleting everything that belongs to a user.
+
+Both follow the schema: a row is a user's if deleting the user would cascade to it. So a new table
+is covered as soon as it has its foreign key. `info={"secret": True}` keeps a column, or a whole
+table, out of exports.
+"""
+
+from collections.abc import Iterator
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Select, Table, delete, or_, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.database import Base
+from tensortutor.app.errors import Conflict
+from tensortutor.app.submissions.models import Submission
+
+_ROWS_AT_ONCE = {"yield_per": 100}
+
+
+def delete_user(session: Session, user: User, by: User | None = None) -> None:
+    """What they wrote for others, such as problems, stays, with no author."""
+    if by is not None and by.id == user.id:
+        raise Conflict("You cannot delete your own account. Another admin can.")
+    session.execute(delete(User).where(User.id == user.id))
+
+
+def export_user(session: Session, user: User, file: IO[bytes]) -> None:
+    """Write a zip: each submission as a file, and each table's rows as JSON."""
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        work = select(Submission.id, Submission.code, Problem.slug, Problem.kind)
+        work = work.join(Submission.problem).where(Submission.user_id == user.id)
+        for number, code, slug, kind in session.execute(work, execution_options=_ROWS_AT_ONCE):
+            suffix = "py" if kind == "code" else "txt"
+            archive.writestr(f"submissions/{slug}/{number}.{suffix}", code)
+        for table, query in exported_rows(user):
+            with archive.open(f"records/{table.name}.json", "w", force_zip64=True) as member:
+                _write_array(session, query, member)
+
+
+def exported_rows(user: User) -> Iterator[tuple[Table, Select[Any]]]:
+    theirs: dict[str, ColumnElement[bool]] = {User.__tablename__: User.id == user.id}
+    for table in Base.metadata.sorted_tables:
+        reasons = [
+            key.parent.in_(select(key.column).where(theirs[key.column.table.name]))
+            for key in table.foreign_keys
+            if key.ondelete == "CASCADE" and key.column.table.name in theirs
+        ]
+        if reasons:
+            theirs[table.name] = or_(*reasons)
+        if table.name in theirs and not table.info.get("secret"):
+            columns = (column for column in table.columns if not column.info.get("secret"))
+            yield table, select(*columns).where(theirs[table.name]).order_by(*table.primary_key)
+
+
+def _write_array(session: Session, query: Select[Any], file: IO[bytes]) -> None:
+    file.write(b"[")
+    for number, row in enumerate(session.execute(query, execution_options=_ROWS_AT_ONCE)):
+        file.write((b",\n" if number else b"\n") + to_json(row._asdict(), indent=2))
+    file.write(b"\n]\n")
