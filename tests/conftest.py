@@ -13,9 +13,19 @@ from tensortutor.app.accounts.browser_sessions import COOKIE, csrf_token
 from tensortutor.app.accounts.models import Kind
 from tensortutor.app.accounts.roles import Role
 from tensortutor.app.accounts.users import add_user, new_user
+from tensortutor.app.database import database_url
+from tensortutor.app.operations.backups import move
 from tensortutor.app.server import create_app
 from tensortutor.app.settings import Settings
+from tensortutor.app.site import Site
 from tests.support.server import serving
+from tests.support.services import Postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", action="store_true", help="Give every app a PostgreSQL database."
+    )
 
 
 def pytest_configure():
@@ -49,11 +59,31 @@ def environment():
     return {}
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def settings(tmp_path, fresh_data, environment, monkeypatch):
+def backend(request):
+    """Parametrise this with "sqlite" and "postgresql" to run a test on both."""
+    return "postgresql" if request.config.getoption("--postgres") else "sqlite"
+
+
+@pytest.fixture
+def settings(request, tmp_path, fresh_data, backend, environment, monkeypatch):
     for name, value in environment.items():
         monkeypatch.setenv(f"TENSORTUTOR_{name}", str(value))
-    return Settings(data=shutil.copytree(fresh_data, tmp_path / "data"))
+    copied = Settings(data=shutil.copytree(fresh_data, tmp_path / "data"))
+    if backend == "sqlite":
+        return copied
+    moved = Settings(
+        data=copied.data, database_url=request.getfixturevalue("postgres").new_database()
+    )
+    with Site(copied) as site:
+        move(site, database_url(moved))
+    return moved
 
 
 @pytest.fixture

@@ -45,9 +45,9 @@ class Settings(Section):
     ) = None
     broker_url: Annotated[str, _scheme("redis", "rediss")] | None = None
     public_url: Annotated[str, AfterValidator(_origin)] | None = None
-    secret_key: SecretStr | None = Field(None, min_length=32)
+    secret_key: SecretStr | None = Field(default=None, min_length=32)
     trusted_proxies: str = "127.0.0.1,::1"
-    shutdown_seconds: int = Field(10, ge=0)
+    shutdown_seconds: int = Field(default=10, ge=0)
     log_format: Literal["text", "json"] = "text"
 
     def data_folder(self) -> Path:

@@ -1,7 +1,7 @@
 """What admins do to accounts, and how the first admin gets in."""
 
+from contextlib import suppress
 from datetime import timedelta
-from itertools import count
 
 from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session
@@ -71,17 +71,11 @@ def first_admin_link(session: Session, origin: str) -> Link | None:
     admins = select(User).where(User.role == Role.ADMIN, User.active).order_by(User.id)
     if session.scalar(admins.where(User.password_hash.is_not(None))):
         return None
-    admin = session.scalar(admins) or _add_admin(session, admins)
-    return make_link(session, origin, admin, Kind.SIGN_IN_LINK, lifetime=_FIRST_LINK_LIFETIME)
-
-
-def _add_admin(session: Session, admins: Select[User]) -> User:
+    number = 1
     # A student may be called "admin" already, and another process may be doing this very thing.
-    for number in count(1):
+    while (admin := session.scalar(admins)) is None:
         username = "admin" if number == 1 else f"admin{number}"
-        try:
-            return users.add_user(session, users.new_user(username, name="Admin", role=Role.ADMIN))
-        except Conflict:
-            if admin := session.scalar(admins):
-                break
-    return admin
+        with suppress(Conflict):
+            users.add_user(session, users.new_user(username, name="Admin", role=Role.ADMIN))
+        number += 1
+    return make_link(session, origin, admin, Kind.SIGN_IN_LINK, lifetime=_FIRST_LINK_LIFETIME)

@@ -31,7 +31,8 @@ class Issuer:
 
     @staticmethod
     def of(credential: Credential) -> "Issuer | None":
-        return credential.issuer and Issuer(credential.issuer, credential.issuer_course_id)
+        user = credential.issuer
+        return Issuer(user, credential.issuer_course_id) if user else None
 
     def manages(self, session: Session, account: User) -> bool:
         return self.user.active and may_manage_account(session, self.user, account, self.course_id)
