@@ -9,6 +9,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.routing import iter_route_contexts
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import inspect
 from sqlalchemy.exc import OperationalError
@@ -80,6 +81,17 @@ def _with_status(status: int, detail: str) -> AppError:
     return error
 
 
+def _methods_at(request: Request) -> str:
+    """FastAPI would name those of the first matching route only."""
+    methods = {
+        method
+        for route in iter_route_contexts(request.app.routes)
+        if route.path_regex.match(request.scope["path"])
+        for method in route.methods or ("GET",)
+    }
+    return ", ".join(sorted(methods))
+
+
 def _our_failure(error: Exception) -> AppError:
     if is_disk_full(error):
         return DiskFull(
@@ -104,7 +116,8 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> Response:
         detail = "There is nothing at this address." if error.status_code == 404 else error.detail
-        return respond(request, _with_status(error.status_code, detail), error.headers)
+        headers = {"Allow": _methods_at(request)} if error.status_code == 405 else error.headers
+        return respond(request, _with_status(error.status_code, detail), headers)
 
     @app.exception_handler(OSError)
     @app.exception_handler(OperationalError)
