@@ -17,7 +17,6 @@ from tensortutor.app.database import now
 from tensortutor.app.errors import Conflict
 from tensortutor.app.submissions.models import Submission
 
-EVER_STALLED = Submission.fault.is_not(None)
 # Built once, as every submission asks it twice.
 _DUTIES = (
     select(AssignedProblem, Member, Extension)
@@ -79,9 +78,9 @@ def check_may_submit(session: Session, user: User, problem: Problem, received_at
     if not open_now or any(terms.attempt_limit is None for terms in open_now):
         return
     made = session.execute(
-        select(Submission.id, Submission.received_at, Submission.score, EVER_STALLED).where(
-            Submission.user_id == user.id, Submission.problem_id == problem.id
-        )
+        select(
+            Submission.id, Submission.received_at, Submission.score, Submission.was_stalled
+        ).where(Submission.user_id == user.id, Submission.problem_id == problem.id)
     )
     attempts = [Attempt(*row) for row in made]
     if not any(attempts_left(attempts, terms) for terms in open_now):
