@@ -6,6 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tensortutor.app.accounts.browser_sessions import COOKIE
+from tensortutor.app.accounts.models import Kind
+
 # Chromium logs every failed request, and tests provoke those on purpose.
 FAILED_REQUEST = "Failed to load resource"
 
@@ -55,3 +58,28 @@ def new_context(browser):
 @pytest.fixture
 def page(new_context):
     return new_context().new_page()
+
+
+@pytest.fixture
+def sign_in(live_server, secret_for):
+    """`sign_in(context, user)` gives a browser profile a new session."""
+
+    def give_session(context, user):
+        secret = secret_for(user, Kind.SESSION)
+        context.add_cookies([{"name": COOKIE, "value": secret, "url": live_server}])
+
+    return give_session
+
+
+@pytest.fixture
+def visit(live_server, new_context, sign_in):
+    """`visit(user, "/path")` is that page in a new profile. Later addresses may be paths, too."""
+
+    def open_page(user, path, **options):
+        context = new_context(base_url=live_server, **options)
+        sign_in(context, user)
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    return open_page
