@@ -33,7 +33,9 @@ def store(
     problem = session.scalars(query).one()
     lock(session, problem)
     session.scalars(query.execution_options(populate_existing=True)).one()
-    check_fits(problem, package, course_id, built_in=built_in)
+    if (problem.course_id, problem.built_in) != (course_id, built_in):
+        raise slug_taken(problem)
+    check_kind(problem, package)
 
     current = session.get(ProblemVersion, problem.version_id)
     if current is None or current.digest != package.digest:
@@ -45,15 +47,14 @@ def store(
     return problem
 
 
-def check_fits(
-    problem: Problem, package: ProblemPackage, course_id: int | None, *, built_in: bool = False
-) -> None:
-    """Refuse a package that may not become this problem's next version."""
-    if (problem.course_id, problem.built_in) != (course_id, built_in):
-        holder = "a built-in problem" if problem.built_in else "a problem published elsewhere"
-        raise Conflict(
-            f"The slug {problem.slug} is taken by {holder}. Choose another.", code="slug-taken"
-        )
+def slug_taken(problem: Problem) -> Conflict:
+    holder = "a built-in problem" if problem.built_in else "a problem published elsewhere"
+    return Conflict(
+        f"The slug {problem.slug} is taken by {holder}. Choose another.", code="slug-taken"
+    )
+
+
+def check_kind(problem: Problem, package: ProblemPackage) -> None:
     if problem.kind != package.about.kind:
         raise Conflict(
             f"{problem.slug} is of the kind {problem.kind}, and its submissions depend on that. "
