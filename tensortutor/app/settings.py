@@ -47,7 +47,6 @@ class Settings(Section):
     public_url: Annotated[str, AfterValidator(_origin)] | None = None
     secret_key: SecretStr | None = Field(default=None, min_length=32)
     trusted_proxies: str = "127.0.0.1,::1"
-    shutdown_seconds: int = Field(default=10, ge=0)
     log_format: Literal["text", "json"] = "text"
 
     def data_folder(self) -> Path:

@@ -4,6 +4,7 @@ import gc
 import resource
 import socket
 from contextlib import suppress
+from math import ceil
 
 import uvicorn
 from fastapi import FastAPI
@@ -11,6 +12,7 @@ from fastapi import FastAPI
 from tensortutor.app.accounts.administration import first_admin_link
 from tensortutor.app.errors import Conflict
 from tensortutor.app.logs import configure_logging
+from tensortutor.app.queue.settings import QueueSettings
 from tensortutor.app.server import create_app
 from tensortutor.app.settings import Settings
 from tensortutor.app.site import Site
@@ -43,7 +45,7 @@ class _Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             forwarded_allow_ips=self.site.settings.trusted_proxies,
-            timeout_graceful_shutdown=self.site.settings.shutdown_seconds,
+            timeout_graceful_shutdown=ceil(self.site.section(QueueSettings).shutdown_seconds),
             # Longer than a proxy keeps a connection idle, so that it never reuses a closed one.
             timeout_keep_alive=75,
         )
