@@ -6,9 +6,11 @@ FILE_BYTES = 16 * 1024 * 1024
 PROBLEM_BYTES = 2 * 1024 * 1024
 
 CASE_SECONDS = 2.0
-SUBMISSION_SECONDS = 8.0
-# A problem may ask for more time, as training does, up to this.
-LONGEST_SUBMISSION_SECONDS = 120.0
+# A problem may ask for more, as training does.
+LONGEST_CASE_SECONDS = 30.0
+# The whole submission gets this many times the limit of a case.
+CASES_WORTH_OF_TIME = 4
+MOST_CASES = 60
 SLOW_AFTER_SECONDS = 0.1
 JUDGE_SECONDS = 30.0
 

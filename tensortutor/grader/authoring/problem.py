@@ -1,0 +1,139 @@
+"""A coding problem's cases, and how they are judged."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, overload
+
+from tensortutor.grader import limits
+from tensortutor.grader.authoring.mistakes import docstring_of, id_of
+from tensortutor.grader.authoring.rng import Rng
+from tensortutor.grader.messages import Ban, Task
+from tensortutor.grader.probes.call import Call, Evidence, Probe
+from tensortutor.grader.probes.functions import returns
+from tensortutor.grader.probes.networks import network
+
+DrawCall = Callable[[Rng], Call]
+# Given the call, the student's evidence and the reference's. Raises Wrong.
+Check = Callable[[Call, Evidence, Evidence], None]
+Condition = Callable[[dict[str, Any]], bool]
+
+# About 170 float32 roundings: room for any order of summation. A network adds up far more terms.
+_TOLERANCE = 2e-5
+_NETWORK_TOLERANCE = 1e-4
+
+
+class Wrong(Exception):
+    """Raised by a check. `cause` is the name of a mistake in reference.py, if it is known."""
+
+    def __init__(self, message: str, cause: str | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause and cause.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    description: str
+    hidden: bool
+    draw: DrawCall
+    probe: Probe
+    check: Check | None
+    tolerance: float
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A property of the inputs that may be all that separates passing cases from failing ones."""
+
+    id: str
+    message: str
+    holds: Condition
+
+
+class Problem:
+    """
+    entry: the function or class that the student writes.
+    probe, check, tolerance: defaults for the cases.
+    ban: what the student may not use.
+    changes: the arguments that the entry point may modify.
+    exact_dtype: whether a result must have the reference's dtype.
+    window: the sliding window that the output comes from, for feedback. It is read from the first
+        argument and those named weight or kernel, bias, stride, padding, dilation and groups.
+    seconds: the time limit for each case.
+    """
+
+    def __init__(
+        self,
+        entry: str,
+        *,
+        probe: Probe = returns,
+        check: Check | None = None,
+        tolerance: float | None = None,
+        ban: Ban | Sequence[Ban] = (),
+        changes: Sequence[str] = (),
+        exact_dtype: bool = False,
+        window: Literal["convolution", "max", "average"] | None = None,
+        seconds: float = limits.CASE_SECONDS,
+    ) -> None:
+        if not 0 < seconds <= limits.LONGEST_CASE_SECONDS:
+            raise ValueError(
+                f"A case may be given {limits.LONGEST_CASE_SECONDS:g} seconds at most."
+            )
+        if not entry.isidentifier():
+            raise ValueError("The first argument is the name of the student's function or class.")
+        bans = (ban,) if isinstance(ban, Ban) else tuple(ban)
+        self.task = Task(entry, bans, float(seconds))
+        self.changes = frozenset([changes] if isinstance(changes, str) else changes)
+        self.exact_dtype = exact_dtype
+        self.window = window
+        self.cases: list[Case] = []
+        self.patterns: list[Pattern] = []
+        self._probe, self._check, self._tolerance = probe, check, tolerance
+        # Use either as a decorator, bare or with its own probe=, check= or tolerance=.
+        self.example = _CaseDecorator(self, hidden=False)
+        self.hidden = _CaseDecorator(self, hidden=True)
+
+    def pattern(self, holds: Condition) -> Condition:
+        """Its docstring is shown when exactly the cases whose arguments satisfy it pass."""
+        self.patterns.append(Pattern(id_of(holds), docstring_of(holds), holds))
+        return holds
+
+    def add_case(
+        self,
+        draw: DrawCall,
+        *,
+        hidden: bool,
+        probe: Probe | None = None,
+        check: Check | None = None,
+        tolerance: float | None = None,
+    ) -> None:
+        name = id_of(draw)
+        if any(case.name == name for case in self.cases):
+            raise ValueError(f"There are two cases named {draw.__name__}.")
+        if len(self.cases) == limits.MOST_CASES:
+            raise ValueError(f"A problem may have {limits.MOST_CASES} cases at most.")
+        probe = probe or self._probe
+        usual = _NETWORK_TOLERANCE if probe is network else _TOLERANCE
+        tolerance = next(t for t in (tolerance, self._tolerance, usual) if t is not None)
+        case = Case(name, docstring_of(draw), hidden, draw, probe, check or self._check, tolerance)
+        self.cases.append(case)
+        self.cases.sort(key=lambda case: case.hidden)
+
+
+@dataclass(frozen=True)
+class _CaseDecorator:
+    problem: Problem
+    hidden: bool
+
+    @overload
+    def __call__(self, draw: DrawCall, /) -> DrawCall: ...
+    @overload
+    def __call__(
+        self, *, probe: Probe | None = ..., check: Check | None = ..., tolerance: float | None = ...
+    ) -> Callable[[DrawCall], DrawCall]: ...
+    def __call__(self, draw: DrawCall | None = None, /, **options: Any) -> Any:
+        def add(draw: DrawCall) -> DrawCall:
+            self.problem.add_case(draw, hidden=self.hidden, **options)
+            return draw
+
+        return add if draw is None else add(draw)

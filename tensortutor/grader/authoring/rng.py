@@ -1,0 +1,63 @@
+"""Random inputs for cases."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+T = TypeVar("T")
+
+
+def derive_seed(seed: int, *purpose: str) -> int:
+    """One-way, so that nothing drawn from the result gives away `seed` or its other uses."""
+    digest = hashlib.blake2b(repr((seed, purpose)).encode(), digest_size=8).digest()
+    return int.from_bytes(digest) >> 2
+
+
+class Rng:
+    """Tensors are float32 unless said otherwise. Every range includes both of its ends."""
+
+    def __init__(self, seed: int) -> None:
+        self.numpy = np.random.default_rng(seed)
+
+    def integer(self, low: int, high: int) -> int:
+        return int(self.numpy.integers(low, high + 1))
+
+    def sizes(self, count: int, low: int, high: int) -> list[int]:
+        """Integers that all differ, so that mixing up two axes shows."""
+        if count > high - low + 1:
+            raise ValueError(f"There are not {count} different integers from {low} to {high}.")
+        sizes: list[int] = (low + self.numpy.permutation(high - low + 1)[:count]).tolist()
+        return sizes
+
+    def number(self, low: float, high: float) -> float:
+        return float(self.numpy.uniform(low, high))
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.integer(0, len(options) - 1)]
+
+    def normal(self, *shape: int) -> Tensor:
+        return torch.from_numpy(self.numpy.standard_normal(shape, dtype=np.float32))
+
+    def uniform(self, *shape: int, low: float = 0.0, high: float = 1.0) -> Tensor:
+        return _floats(self.numpy.uniform(low, high, shape))
+
+    def whole(self, *shape: int, low: int = -5, high: int = 5) -> Tensor:
+        """Whole numbers as floats: easy to check by hand."""
+        return _floats(self.numpy.integers(low, high + 1, shape))
+
+    def distinct(self, *shape: int) -> Tensor:
+        """Positive and without ties, so that a maximum has one gradient."""
+        return _floats((1 + self.numpy.permutation(math.prod(shape)).reshape(shape)) / 4)
+
+    def indices(self, *shape: int, below: int) -> Tensor:
+        """int64, from 0 up to but not including `below`."""
+        return torch.from_numpy(self.numpy.integers(0, below, shape))
+
+
+def _floats(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(np.asarray(array, np.float32))

@@ -1,0 +1,15 @@
+"""What the supervisor asks of the zygote. Only numbers pass, so the zygote never holds a secret."""
+
+import struct
+from enum import IntEnum
+
+# An order and a process id; the reply to AWAIT is an exit code, negative for a signal.
+ORDER = struct.Struct("Bi")
+EXIT_CODE = struct.Struct("i")
+READY = b"ready"
+
+
+class Order(IntEnum):
+    FORK = 1
+    KILL = 2
+    AWAIT = 3

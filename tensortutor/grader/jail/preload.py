@@ -1,0 +1,69 @@
+"""What the zygote does once, because a jail could not do it or would be slow to."""
+
+import contextlib
+import importlib
+import os
+import platform
+import sys
+import sysconfig
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+
+# Shared libraries cannot be loaded without files.
+_EXTENSION_USERS = ("numpy.fft", "numpy.linalg", "numpy.random")
+_TERMINAL_AND_DESKTOP = {"_curses", "_curses_panel", "_tkinter", "readline", "nis", "ossaudiodev"}
+# Common enough that no student should wait for them.
+_COMMON = ("dataclasses", "fractions", "numpy.ma", "numpy.typing", "statistics", "unicodedata")
+
+
+def preload() -> None:
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)
+    for name in (*_EXTENSION_USERS, *_COMMON):
+        importlib.import_module(name)
+    _import_standard_extensions()
+    # These read files on first use, and remember.
+    sysconfig.get_config_vars()
+    platform.uname()
+    torch.cuda.is_available()
+    _use_torch()
+    _make_harmless()
+    os.environ.clear()
+
+
+def _import_standard_extensions() -> None:
+    folders = (Path(path) for path in sys.path if path.endswith("lib-dynload"))
+    for file in (file for folder in folders for file in folder.glob("*.so")):
+        name = file.name.partition(".")[0]
+        if name in sys.stdlib_module_names and name not in _TERMINAL_AND_DESKTOP:
+            # A distribution may ship a module without the library behind it.
+            with contextlib.suppress(ImportError):
+                importlib.import_module(name)
+
+
+def _use_torch() -> None:
+    """First use reads /proc/cpuinfo, and an optimiser takes a second to import what it needs."""
+    layer = torch.nn.Conv2d(2, 2, 3)
+    optimiser = torch.optim.Adam(layer.parameters())
+    output = F.max_pool2d(layer(torch.ones(2, 2, 6, 6)), 2).flatten(1)
+    product = torch.einsum("ij,kj->ik", output, output)
+    product.backward(torch.ones_like(product))
+    optimiser.step()
+    optimiser.zero_grad()
+    repr(product)
+
+
+def _make_harmless() -> None:
+    """Threads and compilers do not exist in a jail, and asking for them should not fail a case."""
+
+    def ignore(count: int) -> None:
+        pass
+
+    def uncompiled(model: Any = None, **options: Any) -> Any:
+        return uncompiled if model is None else model
+
+    vars(torch).update(set_num_threads=ignore, set_num_interop_threads=ignore, compile=uncompiled)

@@ -1,0 +1,84 @@
+"""The part of verification that needs the problem's own code."""
+
+from collections.abc import Iterator
+
+from tensortutor.grader.authoring.mistakes import Mistake, line_of
+from tensortutor.grader.errors import ProblemFault
+from tensortutor.grader.judge.diagnosis import diagnose, same_evidence
+from tensortutor.grader.judge.subject import Subject
+from tensortutor.grader.judge.trial import DrawnCase, Trial, fault_from, passes
+from tensortutor.grader.messages import Defect
+from tensortutor.grader.probes.call import Entry
+from tensortutor.grader.values import Opaque
+
+
+def find_defects(subject: Subject, seed: int) -> list[Defect]:
+    trial, again = Trial(subject, seed), Trial(subject, seed)
+    defects = []
+    for drawn, redrawn in zip(trial.cases, again.cases, strict=True):
+        try:
+            defects += _case_defects(drawn, redrawn)
+        except ProblemFault as fault:
+            defects.append(Defect(fault.file, fault.line, str(fault)))
+    if not defects:
+        for right in (subject.reference, *subject.alternatives):
+            defects += _right_answer_defects(trial, right, seed)
+        for mistake in subject.mistakes:
+            defects += _mistake_defects(trial, mistake, seed)
+    if all(case.hidden for case in subject.problem.cases):
+        message = "Every case is hidden. Students need at least one @problem.example."
+        defects.append(Defect("problem.py", None, message))
+    return defects
+
+
+def _case_defects(drawn: DrawnCase, redrawn: DrawnCase) -> Iterator[Defect]:
+    case, reference = drawn.case, drawn.subject.reference
+    if drawn.packed != redrawn.packed:
+        message = f"The case {case.name} is not deterministic. Draw all of its inputs from rng."
+        yield Defect("problem.py", line_of(case.draw), message)
+    expected, repeated = drawn.expected(reference), drawn.observe_afresh(reference, salt=1)
+    if not case.check and not (repeated.evidence and same_evidence(drawn, expected, repeated)):
+        message = "The reference is not deterministic. Random behaviour needs a check=."
+        yield Defect("reference.py", line_of(reference), message)
+    elif _holds_an_object(expected.evidence) or _holds_nothing(expected.evidence):
+        message = "The reference must return tensors, numbers or text, or lists of them."
+        yield Defect("reference.py", line_of(reference), message)
+
+
+def _holds_an_object(value: object) -> bool:
+    """Objects cannot be compared, so any of the same type would pass."""
+    if isinstance(value, list | tuple | dict):
+        return any(map(_holds_an_object, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Opaque)
+
+
+def _holds_nothing(evidence: object) -> bool:
+    return isinstance(evidence, dict) and all(value is None for value in evidence.values())
+
+
+def _right_answer_defects(trial: Trial, right: Entry, seed: int) -> Iterator[Defect]:
+    for result in trial.judge([drawn.observe(right) for drawn in trial.cases]):
+        if result.status != "passed":
+            why = result.objection or "It changes an input that is not in changes=."
+            name = result.drawn.case.name
+            message = f"{right.__name__} itself fails {name} with seed {seed}. {why}"
+            yield Defect("reference.py", line_of(right), message)
+            return
+
+
+def _mistake_defects(trial: Trial, mistake: Mistake, seed: int) -> Iterator[Defect]:
+    observations = [drawn.observe(mistake.function) for drawn in trial.cases]
+    results = trial.judge(observations)
+    error = next((o.error for o in observations if o.error), None)
+    if passes(results) == len(results):
+        complaint = "is caught by no case"
+    elif error and not any(result.status == "failed" for result in results):
+        complaint = f"only raises, so it cannot be recognised ({fault_from(error)})"
+    elif (named := diagnose(results, trial.subject.mistakes)) is None:
+        complaint = "is not recognised"
+    elif named.id != mistake.id:
+        complaint = f"is taken for {named.id}"
+    else:
+        return
+    message = f"The mistake {mistake.id} {complaint} with seed {seed}."
+    yield Defect("reference.py", line_of(mistake.function), message)

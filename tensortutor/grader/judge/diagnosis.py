@@ -1,0 +1,114 @@
+"""Names the cause of a failure, or says nothing. Every message is fixed before any code is run."""
+
+from collections.abc import Sequence
+
+from tensortutor.grader.authoring.mistakes import Mistake
+from tensortutor.grader.judge import symptoms
+from tensortutor.grader.judge.architecture import differing_layer
+from tensortutor.grader.judge.compare import compare_evidence
+from tensortutor.grader.judge.factors import separating_factor
+from tensortutor.grader.judge.trial import DrawnCase, Observation, Result
+from tensortutor.grader.probes.functions import GRADIENT_OF
+from tensortutor.grader.report import Diagnosis
+
+STARTER_UNCHANGED = Diagnosis(
+    "starter-unchanged", "This is still the starter code. Change it, and then try again."
+)
+BY_CAUSE = {
+    diagnosis.id: diagnosis
+    for diagnosis in (
+        Diagnosis("not-implemented", "Your code still raises `NotImplementedError`."),
+        Diagnosis("wrong-signature", "Your code does not take the starter's parameters."),
+        Diagnosis("misspelt-entry-point", "The name of your function or class is misspelt."),
+        symptoms.GRADIENT_CUT_OFF,
+    )
+}
+
+
+def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
+    # A case that ran out of time or broke a ban shows nothing either way.
+    judged = [result for result in results if result.status in ("passed", "failed", "error")]
+    failing = [result for result in judged if result.status != "passed"]
+    wrong = [result for result in failing if result.status == "failed"]
+    if not failing:
+        return None
+    return (
+        _named_by_a_check(failing, mistakes)
+        or _known_mistake(judged, mistakes)
+        or _common_cause(failing)
+        or symptoms.first_symptom(symptoms.PLAIN, wrong)
+        or differing_layer(failing)
+        or symptoms.first_symptom(symptoms.OF_FORM, failing)
+        or separating_factor(judged)
+        or symptoms.first_symptom(symptoms.OF_VALUES, wrong)
+    )
+
+
+def same_evidence(
+    drawn: DrawnCase, first: Observation, second: Observation, labels: list[str] | None = None
+) -> bool:
+    """Both must have evidence. With labels, only those parts are compared."""
+    assert first.evidence is not None
+    assert second.evidence is not None
+    if first.outcome.evidence == second.outcome.evidence:
+        return True
+    return compare_evidence(first.evidence, second.evidence, drawn.tolerance, labels) is None
+
+
+def _common_cause(failing: Sequence[Result]) -> Diagnosis | None:
+    causes = {result.actual.outcome.cause for result in failing}
+    return BY_CAUSE.get(causes.pop() or "") if len(causes) == 1 else None
+
+
+def _named_by_a_check(failing: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
+    causes = {result.objection.cause for result in failing if result.objection} - {None}
+    named = [m for m in mistakes if m.id in causes]
+    return Diagnosis(named[0].id, named[0].message) if len(causes) == len(named) == 1 else None
+
+
+def _known_mistake(judged: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
+    """The mistake whose evidence the student's reproduces.
+
+    Failing that, the only one that gives the same wrong values although the two differ in what
+    else they show: one cuts the gradient off as well, or raises where the other carries on.
+    """
+    comparable = [result for result in judged if result.drawn.case.check is None]
+    # Wrong values first: they rule out most mistakes at once.
+    comparable.sort(key=lambda result: result.status != "failed")
+    if not comparable or comparable[0].status != "failed":
+        return None
+    near = []
+    for candidate in mistakes:
+        is_exact = _resemblance(comparable, candidate)
+        if is_exact:
+            return Diagnosis(candidate.id, candidate.message)
+        if is_exact is not None:
+            near.append(candidate)
+    return Diagnosis(near[0].id, near[0].message) if len(near) == 1 else None
+
+
+def _resemblance(results: Sequence[Result], candidate: Mistake) -> bool | None:
+    """True for the same evidence, False for nearly the same, None for a different mistake."""
+    is_exact, same_failures = True, 0
+    for result in results:
+        drawn, actual, found = result.drawn, result.actual, result.mismatch
+        theirs = drawn.observe(candidate.function)
+        if theirs.evidence is None or actual.evidence is None:
+            if result.status == "passed":
+                return None
+            is_exact &= theirs.evidence is None and actual.evidence is None
+        elif (
+            same_evidence(drawn, theirs, actual) and drawn.changed_inputs(theirs) == result.changed
+        ):
+            same_failures += result.status == "failed"
+        elif found and found.kind != "type" and _same_but_for_gradients(drawn, theirs, actual):
+            is_exact = False
+            same_failures += not found.label.startswith(GRADIENT_OF)
+        else:
+            return None
+    return is_exact if same_failures >= (1 if is_exact else 2) else None
+
+
+def _same_but_for_gradients(drawn: DrawnCase, first: Observation, second: Observation) -> bool:
+    labels = [label for label in first.evidence or () if not label.startswith(GRADIENT_OF)]
+    return same_evidence(drawn, first, second, labels)

@@ -1,0 +1,139 @@
+"""Writes the report. This is the one place that decides what a hidden case gives away."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tensortutor.grader.authoring.problem import Case
+from tensortutor.grader.judge.architecture import layer_tables
+from tensortutor.grader.judge.compare import as_array, is_array
+from tensortutor.grader.judge.diagnosis import BY_CAUSE, STARTER_UNCHANGED, diagnose
+from tensortutor.grader.judge.trial import Observation, Result, Trial, passes
+from tensortutor.grader.judge.windows import window_of
+from tensortutor.grader.judge.wording import describe_call, describe_mismatch
+from tensortutor.grader.messages import Attempt, Outcome
+from tensortutor.grader.report import (
+    CaseReport,
+    Cell,
+    Comparison,
+    Execution,
+    Grid,
+    Report,
+    Status,
+)
+from tensortutor.grader.text import clip
+
+_MOST_CELLS = 4096
+_BY_STATUS: dict[Status, str] = {
+    "passed": "Passed.",
+    "failed": "The result is wrong.",
+    "error": "Your code raised an error or crashed.",
+    "timeout": "Your code ran out of time.",
+    "memory": "Your code ran out of memory.",
+    "banned": "Your code uses something that this problem does not allow.",
+    "skipped": "Not run.",
+}
+
+
+def write_report(trial: Trial, attempt: Attempt, is_starter: bool) -> Report:
+    load = _execution(attempt.load)
+    expression = attempt.expression and _execution(attempt.expression)
+    if attempt.load.status != "returned":
+        cases = [_bare(drawn.case, "skipped") for drawn in trial.cases]
+        message = attempt.load.message or "Your file could not be run."
+        diagnosis = BY_CAUSE.get(attempt.load.cause or "")
+        return Report("error", 0.0, message, diagnosis, cases, load, expression)
+
+    results = trial.judge([Observation(outcome) for outcome in attempt.cases])
+    cases = [_bare(r.drawn.case, r.status) if r.drawn.case.hidden else _shown(r) for r in results]
+    passed = passes(results)
+    if passed == len(results):
+        return Report("passed", 1.0, _summary(cases), None, cases, load, expression)
+    diagnosis = STARTER_UNCHANGED if is_starter else diagnose(results, trial.subject.mistakes)
+    score = passed / len(results)
+    return Report("failed", score, _summary(cases), diagnosis, cases, load, expression)
+
+
+def _summary(cases: list[CaseReport]) -> str:
+    hidden = [case.status == "passed" for case in cases if case.hidden]
+    shown = [case.status == "passed" for case in cases if not case.hidden]
+    if all(shown + hidden):
+        return f"All {len(cases)} {'' if hidden else 'visible '}cases passed."
+    summary = f"Passed {sum(shown)} of {len(shown)} visible cases"
+    summary += f" and {sum(hidden)} of {len(hidden)} hidden ones." if hidden else "."
+    stopped = [c for c in cases if c.status in ("banned", "timeout", "memory") and not c.hidden]
+    return f"{summary} {stopped[0].message}" if stopped else summary
+
+
+def _execution(outcome: Outcome) -> Execution:
+    return Execution(outcome.printed, outcome.message, outcome.traceback, outcome.line)
+
+
+def _bare(case: Case, status: Status) -> CaseReport:
+    return CaseReport(case.name, case.description, case.hidden, status, _BY_STATUS[status])
+
+
+def _shown(result: Result) -> CaseReport:
+    case, outcome = result.drawn.case, result.actual.outcome
+    failed = result.status != "passed"
+    return CaseReport(
+        case.name,
+        case.description,
+        hidden=False,
+        status=result.status,
+        message=clip(_message(result), 1200),
+        call=describe_call(result.drawn),
+        printed=outcome.printed,
+        traceback=outcome.traceback,
+        line=outcome.line,
+        comparison=_comparison(result),
+        layers=layer_tables(result) if failed else None,
+    )
+
+
+def _message(result: Result) -> str:
+    if result.status != "failed":
+        own = result.status != "passed" and result.actual.outcome.message
+        return own or _BY_STATUS[result.status]
+    sentences = [f"Your code changed its input {name}." for name in result.changed]
+    if result.mismatch:
+        sentences.insert(0, describe_mismatch(result.mismatch))
+    if result.objection:
+        sentences.insert(0, str(result.objection))
+    return " ".join(sentences)
+
+
+def _comparison(result: Result) -> Comparison | None:
+    found = result.mismatch
+    if found is None or not (_fits(found.expected) and _fits(found.actual)):
+        return None
+    if result.drawn.case.check or "layers" in result.expected.notes:
+        # The reference's values are one right answer of many, or come from weights of our own.
+        return None
+    inputs = {name: value for name, value in result.drawn.call.arguments.items() if _fits(value)}
+    window = window_of(result.drawn) if found.label == "output" else None
+    if window and not {window.source, window.weight or window.source} <= inputs.keys():
+        window = None
+    return Comparison(
+        [_grid(name, value) for name, value in inputs.items()],
+        _grid(found.label + found.path, found.expected),
+        _grid(found.label + found.path, found.actual),
+        [] if found.wrong is None else np.flatnonzero(found.wrong).tolist(),
+        window,
+    )
+
+
+def _fits(value: Any) -> bool:
+    return is_array(value) and 0 < math.prod(value.shape) <= _MOST_CELLS
+
+
+def _grid(name: str, value: Any) -> Grid:
+    array = as_array(value)
+    return Grid(name, list(array.shape), [_cell(number) for number in array.ravel().tolist()])
+
+
+def _cell(number: float) -> Cell:
+    if math.isfinite(number):
+        return float(f"{number:.7g}")
+    return "nan" if math.isnan(number) else "inf" if number > 0 else "-inf"

@@ -1,0 +1,107 @@
+"""A judge's life: load one problem, then answer requests about it."""
+
+import io
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+from msgspec.msgpack import Decoder, encode
+
+from tensortutor.grader.jail.channel import Channel
+from tensortutor.grader.jail.importer import load_problem_file
+from tensortutor.grader.judge.defects import find_defects
+from tensortutor.grader.judge.feedback import write_report
+from tensortutor.grader.judge.fingerprints import match_fingerprint, take_fingerprint
+from tensortutor.grader.judge.subject import Subject
+from tensortutor.grader.judge.trial import Trial, fault_from
+from tensortutor.grader.messages import (
+    Answer,
+    Assess,
+    Draw,
+    Drawn,
+    Fault,
+    FindDefects,
+    MatchFingerprint,
+    OpenProblem,
+    TakeFingerprint,
+)
+from tensortutor.grader.text import clip
+from tensortutor.grader.worksheets import messages as worksheet_messages
+from tensortutor.grader.worksheets.judge import WorksheetJudge
+
+_CodeRequest = Draw | Assess | TakeFingerprint | MatchFingerprint | FindDefects
+_CODE_REQUEST: Decoder[_CodeRequest] = Decoder(_CodeRequest)
+_WORKSHEET_REQUEST: Decoder[worksheet_messages.Request] = Decoder(worksheet_messages.Request)
+
+
+class _Discard(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class _CodeJudge:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._unprepared: Trial | None = None
+
+    def answer(self, request: _CodeRequest) -> object:
+        match request:
+            case Draw(seed, hidden):
+                self._seed = seed
+                self._trial = self._unprepared = Trial(self._subject, seed, hidden)
+                cases = self._trial.cases
+                return Drawn(
+                    [drawn.packed for drawn in cases if not drawn.case.hidden],
+                    [drawn.packed for drawn in cases if drawn.case.hidden],
+                )
+            case Assess(attempt, is_starter):
+                return write_report(self._trial, attempt, is_starter)
+            case TakeFingerprint(attempt):
+                return take_fingerprint(self._trial, self._seed, attempt)
+            case MatchFingerprint(fingerprint, candidates):
+                return match_fingerprint(self._subject, fingerprint, candidates)
+            case FindDefects(seed):
+                return find_defects(self._subject, seed)
+
+    def work_ahead(self) -> None:
+        """Runs the reference while the student's code is running."""
+        trial, self._unprepared = self._unprepared, None
+        if trial is not None:
+            trial.prepare()
+
+
+def serve_as_judge(channel: Channel, opening: OpenProblem) -> NoReturn:
+    vars(sys).update(stdout=_Discard(), stderr=_Discard())
+    # Students' values overflow and are NaN as a matter of course.
+    np.seterr(all="ignore")
+    try:
+        modules = {name: load_problem_file(name, text) for name, text in opening.files.items()}
+        if opening.kind == "worksheet":
+            worksheet = WorksheetJudge(modules["problem.py"], modules["reference.py"])
+        else:
+            subject = Subject.of(modules)
+    except BaseException as error:
+        channel.send(_fault(error))
+        raise
+    if opening.kind == "worksheet":
+        channel.send(Answer(encode(None)))
+        while True:
+            channel.send(_reply(worksheet.answer, channel.receive(_WORKSHEET_REQUEST)))
+    judge = _CodeJudge(subject)
+    channel.send(Answer(encode(subject.problem.task)))
+    while True:
+        channel.send(_reply(judge.answer, channel.receive(_CODE_REQUEST)))
+        judge.work_ahead()
+
+
+def _reply(answer: Callable[[Any], object], request: object) -> Answer | Fault:
+    try:
+        return Answer(encode(answer(request)))
+    except Exception as error:
+        return _fault(error)
+
+
+def _fault(error: BaseException) -> Fault:
+    fault = fault_from(error)
+    return Fault(clip(str(fault), 1900), fault.file, fault.line)

@@ -1,0 +1,109 @@
+"""The supervisor's end of the judges. They run instructors' code, so they are jailed too."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec.msgpack import Decoder
+
+from tensortutor.grader import limits
+from tensortutor.grader.errors import ProblemFault, SlowLaneFull
+from tensortutor.grader.jail.nursery import Nursery
+from tensortutor.grader.jail.process import Jail, JailExited, JailMisbehaved
+from tensortutor.grader.messages import Answer, Fault, ImportRequest, OpenProblem, Task
+from tensortutor.grader.package import ProblemPackage
+from tensortutor.grader.text import clip
+
+_MOST_IDLE_JUDGES = 12
+_MOST_ANSWER_BYTES = 8 * limits.RESULT_BYTES
+_FROM_JUDGE: Decoder[object] = Decoder(Answer | Fault | ImportRequest)
+
+
+class Judge:
+    """One problem version, loaded. Serves one job at a time."""
+
+    def __init__(self, jail: Jail, package: ProblemPackage) -> None:
+        self.digest = package.digest
+        self.jail = jail
+        self._seconds = limits.JUDGE_SECONDS
+        names = ("probe.py", "problem.py", "reference.py")
+        files = {name: package.files[name] for name in names if name in package.files}
+        self.task: Task | None = self.ask(OpenProblem(package.about.kind, files), Task | None)
+        if self.task is not None:
+            self._seconds += self.task.submission_seconds
+
+    def ask(self, request: object, reply_type: Any) -> Any:
+        self.send(request)
+        return self.receive(reply_type)
+
+    def send(self, request: object) -> None:
+        self._started = self.jail.usage()
+        self.jail.send(request)
+
+    def receive(self, reply_type: Any) -> Any:
+        try:
+            message = self.jail.receive(_FROM_JUDGE, _MOST_ANSWER_BYTES, self._watch)
+            if isinstance(message, Fault):
+                raise ProblemFault(clip(message.message, 2000), message.file[:40], message.line)
+            return msgspec.msgpack.decode(message.payload, type=reply_type)
+        except JailExited as error:
+            raise ProblemFault("The problem's code crashed or ended its process.") from error
+        except (JailMisbehaved, msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise ProblemFault("The problem's code gave a reply too large or malformed.") from error
+
+    def _watch(self) -> None:
+        if (self.jail.usage() - self._started).seconds > self._seconds:
+            raise ProblemFault(f"The problem's code ran for more than {self._seconds:g} s.")
+
+
+class Judges:
+    """Lends judges, and keeps the most recently used ones warm."""
+
+    def __init__(self, nursery: Nursery) -> None:
+        self._nursery = nursery
+        self._idle: list[Judge] = []
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def borrow(self, package: ProblemPackage) -> Iterator[Judge]:
+        judge = self._take_idle(package.digest) or self._open(package)
+        try:
+            yield judge
+        except SlowLaneFull:
+            self._keep(judge)
+            raise
+        except BaseException:
+            # It may be dead, or in the middle of a reply.
+            judge.jail.close()
+            raise
+        self._keep(judge)
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().jail.close()
+
+    def _take_idle(self, digest: str) -> Judge | None:
+        with self._lock:
+            for index in reversed(range(len(self._idle))):
+                if self._idle[index].digest == digest:
+                    return self._idle.pop(index)
+        return None
+
+    def _open(self, package: ProblemPackage) -> Judge:
+        jail = self._nursery.take()
+        try:
+            return Judge(jail, package)
+        except BaseException:
+            jail.close()
+            raise
+        finally:
+            self._nursery.restock()
+
+    def _keep(self, judge: Judge) -> None:
+        with self._lock:
+            self._idle.append(judge)
+            if len(self._idle) > _MOST_IDLE_JUDGES:
+                self._idle.pop(0).jail.close()

@@ -1,0 +1,80 @@
+"""Runs a probe on one case, in the same way in a student's jail and in a judge."""
+
+import random
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import torch
+from msgspec.msgpack import Decoder, encode
+
+from tensortutor.grader.messages import Message
+from tensortutor.grader.probes.call import Call, Entry, Probe
+from tensortutor.grader.probes.functions import in_place, returns, with_gradients
+from tensortutor.grader.probes.networks import network
+from tensortutor.grader.values import Unsendable, pack, unpack
+
+_BUILT_IN = (returns, with_gradients, in_place, network)
+
+
+class _Case(Message, frozen=True):
+    probe: str
+    seed: int
+    names: list[str]
+    args: list[bytes]
+    kwargs: dict[str, bytes]
+    inputs: dict[str, bytes]
+
+
+_CASE = Decoder(_Case)
+
+
+def probes_with(own: ModuleType | None) -> dict[str, Probe]:
+    """The probes that a student's jail can run, by name: ours and those of probe.py."""
+    return {probe.__name__: probe for probe in _BUILT_IN} | (vars(own) if own else {})
+
+
+def pack_case(probe: Probe, call: Call) -> bytes:
+    """All that an implementation may see of a case: not its secrets, nor how it was drawn."""
+    kwargs, inputs = ({k: pack(v) for k, v in part.items()} for part in (call.kwargs, call.inputs))
+    args = [pack(value) for value in call.args]
+    return encode(_Case(probe.__name__, call.seed, list(call.names), args, kwargs, inputs))
+
+
+class ProbeRun:
+    """Fresh copies of a case's inputs, for one implementation."""
+
+    def __init__(self, case: bytes, probes: Mapping[str, Probe]) -> None:
+        sent = _CASE.decode(case)
+        self._probe = probes[sent.probe]
+        self._before = Call(tuple(sent.args), sent.kwargs, sent.inputs, names=sent.names).arguments
+        self.call = Call(
+            tuple(unpack(value) for value in sent.args),
+            {name: unpack(value) for name, value in sent.kwargs.items()},
+            {name: unpack(value) for name, value in sent.inputs.items()},
+            names=sent.names,
+            seed=sent.seed,
+        )
+
+    def observe(self, entry: Entry, salt: int = 0) -> bytes:
+        """The evidence, packed. Raises whatever the entry point or the probe raises."""
+        # A fork repeats the zygote's random numbers, and a file may have switched gradients off.
+        seed = self.call.seed + salt
+        torch.default_generator.manual_seed(seed)
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        torch.set_grad_enabled(True)
+        evidence = self._probe(entry, self.call)
+        self.call.notes["changed"] = [
+            name for name, value in self.call.arguments.items() if self._changed(name, value)
+        ]
+        return pack(evidence)
+
+    def _changed(self, name: str, value: Any) -> bool:
+        if not isinstance(value, torch.Tensor | np.ndarray | list | dict):
+            return False
+        try:
+            return pack(value) != self._before[name]
+        except Unsendable:
+            return True

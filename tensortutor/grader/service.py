@@ -1,0 +1,177 @@
+"""The supervisor, as the rest of the product sees it."""
+
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from types import TracebackType
+from typing import Any, Self, TypeVar, overload
+
+from tensortutor.grader.errors import GraderFault, JailUnavailable, ProblemFault, UnreadableFile
+from tensortutor.grader.execution import Execution
+from tensortutor.grader.jail.nursery import Nursery
+from tensortutor.grader.jail.proof import ADVICE, prove
+from tensortutor.grader.judges import Judge, Judges
+from tensortutor.grader.messages import (
+    Assess,
+    Attempt,
+    Draw,
+    Drawn,
+    Load,
+    MatchFingerprint,
+    Outcome,
+    TakeFingerprint,
+)
+from tensortutor.grader.package import ProblemPackage
+from tensortutor.grader.report import Report
+from tensortutor.grader.source import program_in, same_code
+from tensortutor.grader.worksheets.messages import Mark
+
+T = TypeVar("T")
+OnSlow = Callable[[], bool]
+
+
+class Grader:
+    """Blocking and thread-safe. Every method may raise GraderFault, which is never a score."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: tuple[Nursery, Judges] | None = None
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @property
+    def ready(self) -> bool:
+        """Whether the jail has been proved. A zygote that died is replaced by the next job."""
+        return self._running is not None
+
+    def start(self) -> None:
+        """Raises JailUnavailable where code cannot be confined."""
+        self._closed = False
+        self._processes()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._stop()
+
+    def grade(
+        self,
+        package: ProblemPackage,
+        source: str,
+        seed: int,
+        *,
+        hidden: bool = True,
+        expression: str | None = None,
+        on_slow: OnSlow | None = None,
+    ) -> Report:
+        """Without `hidden`, only the visible cases run. `Execution` explains `on_slow`."""
+        if package.about.kind == "worksheet":
+            if not hidden:
+                raise ValueError("A worksheet cannot be run: that would mark it for free.")
+            return self.ask(package, Mark(source), Report)
+        nursery, judges = self._processes()
+        with judges.borrow(package) as judge:
+            draw = Draw(seed, hidden)
+            attempt = _attempt(nursery, judge, package, source, draw, expression, on_slow)
+            is_starter = same_code(source, package.files["starter.py"])
+            report: Report = judge.ask(Assess(attempt, is_starter), Report)
+        nursery.restock()
+        return report
+
+    def fingerprint(
+        self, package: ProblemPackage, source: str, seed: int, on_slow: OnSlow | None = None
+    ) -> bytes | None:
+        """A wrong submission's evidence, to store. None where it shows no wrong value."""
+        if package.about.kind == "worksheet":
+            return None
+        nursery, judges = self._processes()
+        with judges.borrow(package) as judge:
+            attempt = _attempt(nursery, judge, package, source, Draw(seed, True), None, on_slow)
+            fingerprint: bytes | None = judge.ask(TakeFingerprint(attempt), bytes | None)
+        nursery.restock()
+        return fingerprint
+
+    def same_behaviour(
+        self, package: ProblemPackage, fingerprint: bytes, candidates: Sequence[bytes]
+    ) -> int | None:
+        """The index of the first candidate, taken with the same seed, that shows the same."""
+        index: int | None = self.ask(
+            package, MatchFingerprint(fingerprint, list(candidates)), int | None
+        )
+        return index if index is not None and 0 <= index < len(candidates) else None
+
+    @overload
+    def ask(self, package: ProblemPackage, request: object, reply_type: type[T]) -> T: ...
+    @overload
+    def ask(self, package: ProblemPackage, request: object, reply_type: Any) -> Any: ...
+    def ask(self, package: ProblemPackage, request: object, reply_type: Any) -> Any:
+        """Put one request to the problem's judge."""
+        with self._processes()[1].borrow(package) as judge:
+            return judge.ask(request, reply_type)
+
+    def _processes(self) -> tuple[Nursery, Judges]:
+        with self._lock:
+            if self._closed:
+                raise GraderFault("The grader has been shut down.")
+            if self._running is None or not self._running[0].alive:
+                self._stop()
+                nursery = _start_proved_nursery()
+                self._running = nursery, Judges(nursery)
+            return self._running
+
+    def _stop(self) -> None:
+        if self._running is not None:
+            (nursery, judges), self._running = self._running, None
+            judges.close()
+            nursery.close()
+
+
+def _start_proved_nursery() -> Nursery:
+    nursery = None
+    try:
+        if sys.platform != "linux":
+            raise JailUnavailable("This system is not Linux.")
+        nursery = Nursery()
+        prove(nursery)
+    except JailUnavailable as error:
+        if nursery is not None:
+            nursery.close()
+        raise JailUnavailable(f"{error} {ADVICE}") from error
+    nursery.restock()
+    return nursery
+
+
+def _attempt(
+    nursery: Nursery,
+    judge: Judge,
+    package: ProblemPackage,
+    source: str,
+    draw: Draw,
+    expression: str | None,
+    on_slow: OnSlow | None,
+) -> Attempt:
+    if judge.task is None:
+        raise ProblemFault("The problem names no entry point.", "problem.py")
+    # The judge draws the inputs, and then works out its own results, while the student's code runs.
+    judge.send(draw)
+    try:
+        load = Load(judge.task, package.files.get("probe.py", ""), program_in(source), expression)
+    except UnreadableFile as error:
+        judge.receive(Drawn)
+        return Attempt(Outcome("error", message=str(error)), None, [])
+    with Execution(nursery, load, on_slow) as execution:
+        drawn: Drawn = judge.receive(Drawn)
+        loaded, evaluated = execution.load()
+        if loaded.status != "returned":
+            return Attempt(loaded, evaluated, [])
+        # Hidden inputs go in only when all that the student will be shown has come out.
+        visible = execution.run(drawn.visible)
+        return Attempt(loaded, evaluated, visible + execution.run(drawn.hidden))

@@ -1,0 +1,117 @@
+"""Loads the student's file and runs the cases that it is sent."""
+
+import difflib
+import signal
+import time
+from types import FrameType
+from typing import Any, NoReturn
+
+from msgspec.msgpack import Decoder
+from msgspec.structs import replace
+
+from tensortutor.grader.jail.channel import Channel
+from tensortutor.grader.jail.importer import load_problem_file, new_module
+from tensortutor.grader.messages import Load, Outcome, Position, RunCases
+from tensortutor.grader.probes.running import ProbeRun, probes_with
+from tensortutor.grader.student.bans import Bans
+from tensortutor.grader.student.console import Console
+from tensortutor.grader.student.failures import FILENAME, TooSlow, explain
+from tensortutor.grader.student.repair import compile_submission
+from tensortutor.grader.values import pack
+
+_CASES = Decoder(RunCases)
+_TICK_SECONDS = 0.1
+# Of the time that loading may take, before the supervisor would end the jail.
+_SHARE_FOR_A_DEMO = 0.6
+
+
+def serve_as_student(channel: Channel, load: Load) -> NoReturn:
+    submission = Submission(channel, load)
+    console = Console(channel)
+    console.install()
+    signal.signal(signal.SIGPROF, submission.on_tick)
+    signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
+
+    console.next_step()
+    channel.send(submission.load())
+    if load.expression is not None:
+        console.next_step()
+        channel.send(submission.evaluate(load.expression))
+    submission.bans.enforce()
+    while True:
+        for case in channel.receive(_CASES).cases:
+            console.next_step()
+            channel.send(submission.run(case))
+
+
+class Submission:
+    def __init__(self, channel: Channel, load: Load) -> None:
+        self.bans = Bans(load.task.bans)
+        self._channel = channel
+        self._load = load
+        own = load_problem_file("probe.py", load.probe_source) if load.probe_source else None
+        self._probes = probes_with(own)
+        self._names = vars(new_module(FILENAME.removesuffix(".py")))
+        self._demo_deadline: float | None = None
+
+    def load(self) -> Outcome:
+        self._demo_deadline = time.process_time() + self._load.task.case_seconds * _SHARE_FOR_A_DEMO
+        failure = None
+        try:
+            exec(compile_submission(self._load.source), self._names)
+        except BaseException as error:
+            failure = explain(error)
+        self._demo_deadline = None
+        if self._has_entry():
+            return replace(failure, status="returned") if failure else Outcome("returned")
+        return failure or self._missing_entry()
+
+    def evaluate(self, expression: str) -> Outcome:
+        """As at a Python prompt: statements run, and an expression's value is printed."""
+        try:
+            code = compile(expression.strip() + "\n", "<expression>", "single", dont_inherit=True)
+            exec(code, self._names)
+        except BaseException as error:
+            return explain(error)
+        return Outcome("returned")
+
+    def run(self, case: bytes) -> Outcome:
+        run = ProbeRun(case, self._probes)
+        self.bans.hit = None
+        try:
+            outcome = Outcome("returned", run.observe(self._names[self._load.task.entry]))
+        except BaseException as error:
+            outcome = explain(error)
+        if self.bans.hit is not None and outcome.status != "banned":
+            outcome = explain(self.bans.hit)
+        return replace(outcome, notes=pack(run.call.notes))
+
+    def on_tick(self, number: int, frame: FrameType | None) -> None:
+        while frame is not None and frame.f_code.co_filename != FILENAME:
+            frame = frame.f_back
+        if frame is None or self._channel.busy:
+            return
+        if frame.f_lineno:
+            self._channel.send(Position(frame.f_lineno))
+        if self._demo_deadline and time.process_time() > self._demo_deadline and self._has_entry():
+            raise TooSlow
+
+    def _has_entry(self) -> bool:
+        return callable(self._names.get(self._load.task.entry))
+
+    def _missing_entry(self) -> Outcome:
+        entry = self._load.task.entry
+        own: dict[str, Any] = {
+            _loosely(name): name
+            for name, value in self._names.items()
+            if callable(value) and getattr(value, "__module__", None) == self._names["__name__"]
+        }
+        message = f"Your file does not define {entry} at its top level."
+        if close := difflib.get_close_matches(_loosely(entry), own, n=1, cutoff=0.7):
+            message += f" It defines {own[close[0]]}: rename that to {entry}."
+            return Outcome("error", message=message, cause="misspelt-entry-point")
+        return Outcome("error", message=message)
+
+
+def _loosely(name: str) -> str:
+    return name.replace("_", "").lower()
