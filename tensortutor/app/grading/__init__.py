@@ -1,0 +1,1 @@
+"""Commands that grade and verify without a server."""

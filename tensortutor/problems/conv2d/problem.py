@@ -1,0 +1,98 @@
+from tensortutor.grader.authoring import CONVOLUTION, Call, Problem, Rng, call, with_gradients
+
+problem = Problem("my_conv2d", ban=CONVOLUTION, window="convolution")
+
+
+@problem.example
+def one_channel(rng: Rng) -> Call:
+    """One image, one channel and one 3×3 filter."""
+    return call(rng.whole(1, 1, 5, 5, low=0, high=9), rng.distinct(1, 1, 3, 3) * 4 - 5)
+
+
+@problem.example
+def channels_and_bias(rng: Rng) -> Call:
+    """Two channels, three filters and a bias."""
+    return call(rng.whole(1, 2, 4, 5), rng.whole(3, 2, 3, 3, low=-2, high=2), rng.distinct(3) * 4)
+
+
+@problem.example
+def stride_and_padding(rng: Rng) -> Call:
+    """Stride 2 and padding 1, with a 2×3 kernel."""
+    return call(rng.whole(2, 1, 5, 8), rng.whole(2, 1, 2, 3), stride=2, padding=1)
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients reach the input, the weight and the bias."""
+    return call(rng.whole(1, 2, 3, 4), rng.whole(2, 2, 2, 2), rng.whole(2))
+
+
+# Each of the next seven differs from the first example, or from the one before it, in one way.
+
+
+@problem.hidden
+def not_square(rng: Rng) -> Call:
+    """An image that is taller than it is wide."""
+    return call(rng.normal(1, 1, rng.integer(7, 9), rng.integer(4, 6)), rng.normal(1, 1, 3, 3))
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """A batch of several images."""
+    return call(rng.normal(rng.integer(2, 5), 1, 5, 5), rng.normal(1, 1, 3, 3))
+
+
+@problem.hidden
+def channels(rng: Rng) -> Call:
+    """Several input channels."""
+    count = rng.integer(2, 5)
+    return call(rng.normal(1, count, 5, 5), rng.normal(1, count, 3, 3))
+
+
+@problem.hidden
+def padding(rng: Rng) -> Call:
+    """Padding wider than one pixel."""
+    return call(rng.normal(1, 1, 4, 4), rng.normal(1, 1, 3, 3), padding=rng.integer(2, 3))
+
+
+@problem.hidden
+def stride(rng: Rng) -> Call:
+    """A stride whose windows fit exactly."""
+    step = rng.integer(2, 3)
+    return call(rng.normal(1, 1, 3 + 2 * step, 3 + 2 * step), rng.normal(1, 1, 3, 3), stride=step)
+
+
+@problem.hidden
+def large_kernel(rng: Rng) -> Call:
+    """A square kernel larger than 3×3."""
+    size = rng.integer(4, 5)
+    return call(rng.normal(1, 1, 7, 7), rng.normal(1, 1, size, size))
+
+
+@problem.hidden
+def oblong_kernel(rng: Rng) -> Call:
+    """A kernel that is taller than it is wide."""
+    return call(rng.normal(1, 1, 6, 6), rng.normal(1, 1, rng.integer(3, 4), rng.integer(1, 2)))
+
+
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride, as in a shortcut, and a single output row."""
+    count, filters = rng.sizes(2, 2, 5)
+    x = rng.normal(1, count, 2, rng.choice([6, 8, 10]))
+    return call(x, rng.normal(filters, count, 1, 1), rng.normal(filters), stride=2)
+
+
+@problem.hidden
+def everything(rng: Rng) -> Call:
+    """Every axis has its own size, and rows and columns are left over."""
+    count, filters = rng.sizes(2, 3, 4)
+    x = rng.normal(2, count, rng.choice([6, 9]), rng.choice([7, 10]))
+    return call(x, rng.normal(filters, count, 2, 3), rng.normal(filters), stride=3, padding=2)
+
+
+@problem.hidden(probe=with_gradients)
+def strided_gradients(rng: Rng) -> Call:
+    """Gradients through stride and padding."""
+    x = rng.normal(2, 2, 4, rng.integer(3, 5))
+    return call(x, rng.normal(3, 2, 3, 2), rng.normal(3), stride=2, padding=1)

@@ -1,0 +1,8 @@
+from torch import Tensor
+
+
+def my_conv2d(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """x: (N, C, H, W), weight: (F, C, Kh, Kw), bias: (F,). Returns (N, F, H_out, W_out)."""
+    raise NotImplementedError
