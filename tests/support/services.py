@@ -5,35 +5,23 @@ import pwd
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
-import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
 import redis
 
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from tests.support.server import free_port, wait_until
 
 
-def eventually(condition, *, ignoring=(), seconds=120):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            if value := condition():
-                return value
-        except ignoring:
-            if time.monotonic() > deadline:
-                raise
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Waited {seconds} s for {condition}")
-        time.sleep(0.03)
+def _once_up(attempt, refusal):
+    def answer():
+        with suppress(refusal):
+            return attempt()
+
+    return wait_until(answer)
 
 
 def _program(name, package):
@@ -60,7 +48,7 @@ class Postgres:
         server = [_program("postgres", "postgresql"), "-D", ".", "-h", "127.0.0.1", "-k", ""]
         server += ["-p", str(self.port)]
         self._process = subprocess.Popen(server, stderr=subprocess.DEVNULL, **options)
-        eventually(self._connect, ignoring=psycopg.OperationalError).close()
+        _once_up(self._connect, psycopg.OperationalError).close()
         return self
 
     def __exit__(self, *_):
@@ -68,9 +56,9 @@ class Postgres:
         self._process.wait()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, name=None):
         """The URL of a new, empty database."""
-        name = f"test_{secrets.token_hex(4)}"
+        name = name or f"test_{secrets.token_hex(4)}"
         with self._connect() as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
@@ -101,7 +89,7 @@ class Redis:
         server = [_program("redis-server", "redis-server"), "--bind", "127.0.0.1"]
         server += ["--port", str(self.port), "--save", "", "--dbfilename", "never-saved.rdb"]
         self._process = subprocess.Popen(server, stdout=subprocess.DEVNULL)
-        eventually(self.client.ping, ignoring=redis.ConnectionError)
+        _once_up(self.client.ping, redis.ConnectionError)
 
     def kill(self):
         self.client.close()

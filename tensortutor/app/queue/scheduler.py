@@ -91,7 +91,7 @@ class Scheduler:
     def leads(self) -> bool:
         """True in one web process, which is then the one to do shared background work."""
         peers = self.runner.peers()
-        return peers is not None and PROCESS_ID == min(peers)
+        return peers is not None and min(peers) == PROCESS_ID
 
     def submit(self, job: Job[Result], *, owner: Hashable, live: bool = True) -> Future[Result]:
         ticket = _Ticket(job, owner, live, job.slow)

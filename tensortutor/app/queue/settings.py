@@ -14,4 +14,4 @@ def _cores() -> int:
 class QueueSettings(Section):
     grading_slots: int = Field(default_factory=_cores, ge=1)
     slow_slots: int = Field(default_factory=lambda known: 2 * max(2, known["grading_slots"]), ge=1)
-    shutdown_seconds: float = Field(10, ge=0)
+    shutdown_seconds: float = Field(default=10, ge=0)

@@ -1,13 +1,9 @@
 """Grading, as a job."""
 
-from typing import TYPE_CHECKING
-
 from tensortutor.app.queue.job import Job, OnSlow
 from tensortutor.grader.package import ProblemPackage
 from tensortutor.grader.report import Report
-
-if TYPE_CHECKING:
-    from tensortutor.grader.service import Grader
+from tensortutor.grader.service import Grader
 
 
 class Grade(Job[Report], frozen=True):
@@ -19,7 +15,7 @@ class Grade(Job[Report], frozen=True):
     hidden: bool = True
     expression: str | None = None
 
-    def run(self, grader: "Grader", on_slow: OnSlow) -> Report:
+    def run(self, grader: Grader, on_slow: OnSlow) -> Report:
         return grader.grade(
             self.package,
             self.source,

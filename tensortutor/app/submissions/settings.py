@@ -4,5 +4,5 @@ from tensortutor.app.settings import Section
 
 
 class SubmissionSettings(Section):
-    submissions_per_minute: int = Field(30, ge=1)
-    runs_per_minute: int = Field(60, ge=1)
+    submissions_per_minute: int = Field(default=30, ge=1)
+    runs_per_minute: int = Field(default=60, ge=1)

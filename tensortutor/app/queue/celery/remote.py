@@ -90,7 +90,9 @@ class RemoteRunner:
         self._sent[order_id] = _Sent(release)
         try:
             job = Raw(messages.encode(release.job))
-            order = messages.Order(order_id, PROCESS_ID, kind, job, release.live, release.may_go_slow)
+            order = messages.Order(
+                order_id, PROCESS_ID, kind, job, release.live, release.may_go_slow
+            )
             self._broker.send_order(order)
         except (OperationalError, RedisError):
             self._fail(order_id, Undelivered())

@@ -1,0 +1,190 @@
+"""Sees each stored submission through to its stored result, and wakes whoever waits for it."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.orm.attributes import set_committed_value
+
+from tensortutor.app.errors import NotFound
+from tensortutor.app.queue.runner import PROCESS_ID
+from tensortutor.app.queue.scheduler import Scheduler
+from tensortutor.app.site import Site
+from tensortutor.app.submissions import ledger
+from tensortutor.app.submissions.access import WHOLE
+from tensortutor.app.submissions.jobs import Grade
+from tensortutor.app.submissions.metrics import RESULTS
+from tensortutor.app.submissions.models import Status, Submission
+from tensortutor.grader.errors import GraderFault
+from tensortutor.grader.report import Report
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT_SECONDS = 300
+# Only for a submission that another web process holds. Our own wake their waiters.
+POLL_SECONDS = 0.25
+STORE_AGAIN_SECONDS = 2.0
+POSTGRES_WRITERS = 4
+
+DatabaseAway = (OperationalError, PoolTimeout)
+
+
+@dataclass
+class _Owed:
+    submission: Submission
+    job: Future[Report]
+    # Each gets the submission with its result, or None if it must look for itself.
+    waiters: set[asyncio.Future[Submission | None]] = field(default_factory=set)
+
+
+class SubmissionDesk:
+    """Made on the event loop. `enqueue` and `adopt` may be called from any thread."""
+
+    def __init__(self, site: Site, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+        self._site = site
+        self._loop = asyncio.get_running_loop()
+        self._owed: dict[int, _Owed] = {}
+        self._lock = threading.Lock()
+        self._dismissed = False
+        self._closing = threading.Event()
+        # SQLite has one writer, and any other sleeps and tries again. Taking turns is quicker.
+        writers = 1 if site.engine.dialect.name == "sqlite" else POSTGRES_WRITERS
+        self._writer = ThreadPoolExecutor(writers, thread_name_prefix="desk")
+
+    async def write(self, transaction: Callable[[], T]) -> T:
+        return await self._loop.run_in_executor(self._writer, transaction)
+
+    def enqueue(self, submission: Submission) -> None:
+        """Have a committed submission graded."""
+        job = Grade(submission.version.package, submission.code, submission.seed)
+        with self._lock:
+            if submission.id in self._owed:
+                return
+            future = self.scheduler.submit(job, owner=submission.user_id)
+            self._owed[submission.id] = _Owed(submission, future)
+        future.add_done_callback(partial(self._job_ended, submission.id))
+
+    def adopt(self) -> None:
+        """Grade whatever is queued and in the hands of no living process."""
+        if (peers := self.scheduler.runner.peers()) is None:
+            return
+        with self._site.sessions.begin() as session:
+            orphans = ledger.adopt_orphans(session, peers - {PROCESS_ID}, set(self._owed))
+        for submission in orphans:
+            self.enqueue(submission)
+        if orphans:
+            log.info("Took over submissions that were left queued", extra={"count": len(orphans)})
+
+    async def ahead_of(self, submission_id: int) -> int:
+        """Exact within this process. For another's, it is a count of the earlier ones."""
+        if owed := self._owed.get(submission_id):
+            return self.scheduler.ahead_of(owed.job)
+        return await run_in_threadpool(self._count_earlier, submission_id)
+
+    async def wait(self, submission_id: int, seconds: float) -> Submission:
+        """The submission once it has left the queue, or as it is after `seconds`."""
+        deadline = time.monotonic() + min(seconds, LONGEST_WAIT_SECONDS)
+        while True:
+            left = 0 if self._dismissed else deadline - time.monotonic()
+            if owed := self._owed.get(submission_id):
+                if left <= 0:
+                    return owed.submission
+                if graded := await self._wait_for(owed, left):
+                    return graded
+                continue
+            submission = await run_in_threadpool(self._load, submission_id)
+            if submission.status is not Status.QUEUED or left <= 0:
+                return submission
+            await asyncio.sleep(min(left, POLL_SECONDS))
+
+    def dismiss_waiters(self) -> None:
+        """The server is stopping: everyone gets an answer now, and can ask again later."""
+        self._dismissed = True
+        for owed in self._owed.copy().values():
+            _wake(owed, None)
+
+    def close(self) -> None:
+        """Store the results that are in. The rest stay queued, for the next process."""
+        with self._lock:
+            self._closing.set()
+        self._writer.shutdown()
+
+    async def _wait_for(self, owed: _Owed, seconds: float) -> Submission | None:
+        waiter: asyncio.Future[Submission | None] = self._loop.create_future()
+        owed.waiters.add(waiter)
+        try:
+            async with asyncio.timeout(seconds):
+                return await waiter
+        except TimeoutError:
+            return None
+        finally:
+            owed.waiters.discard(waiter)
+
+    def _load(self, submission_id: int) -> Submission:
+        with self._site.sessions() as session:
+            found = session.get(Submission, submission_id, options=WHOLE)
+        if found is None:
+            raise NotFound(f"There is no submission {submission_id}.")
+        return found
+
+    def _count_earlier(self, submission_id: int) -> int:
+        with self._site.sessions() as session:
+            return ledger.count_queued(session, Submission.id < submission_id)
+
+    def _job_ended(self, submission_id: int, job: Future[Report]) -> None:
+        with self._lock:
+            if not job.cancelled() and not self._closing.is_set():
+                self._writer.submit(self._settle, submission_id, job)
+
+    def _settle(self, submission_id: int, job: Future[Report]) -> None:
+        try:
+            graded = self._store(submission_id, job)
+        except DatabaseAway as error:
+            details = {"submission": submission_id, "error": str(getattr(error, "orig", error))}
+            log.error("A result cannot be stored yet", extra=details)
+            again = partial(self._job_ended, submission_id, job)
+            self._loop.call_soon_threadsafe(self._loop.call_later, STORE_AGAIN_SECONDS, again)
+            return
+        with self._lock:
+            owed = self._owed.pop(submission_id)
+        if graded:
+            for name in ("problem", "version"):
+                set_committed_value(graded, name, getattr(owed.submission, name))
+        self._loop.call_soon_threadsafe(_wake, owed, graded)
+
+    def _store(self, submission_id: int, job: Future[Report]) -> Submission | None:
+        if (fault := job.exception()) is None:
+            try:
+                with self._site.sessions.begin() as session:
+                    graded = ledger.record_result(session, submission_id, job.result())
+            except DatabaseAway:
+                raise
+            except Exception as error:
+                log.exception("A result was refused", extra={"submission": submission_id})
+                fault = GraderFault(f"The result could not be stored: {type(error).__name__}")
+            else:
+                if graded:
+                    RESULTS.labels(graded.verdict).inc()
+                return graded
+        with self._site.sessions.begin() as session:
+            ledger.record_fault(session, submission_id, fault)
+        log.error("A submission stalled", extra={"submission": submission_id, "error": str(fault)})
+        RESULTS.labels(Status.STALLED).inc()
+        return None
+
+
+def _wake(owed: _Owed, submission: Submission | None) -> None:
+    for waiter in owed.waiters:
+        if not waiter.done():
+            waiter.set_result(submission)

@@ -1,0 +1,105 @@
+"""Taking a submission in: the checks, and the row that proves when it came."""
+
+import secrets
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, undefer
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.assignments.rules import check_may_submit
+from tensortutor.app.catalog.models import Problem, ProblemVersion
+from tensortutor.app.database import lock, now
+from tensortutor.app.errors import Invalid, TooLarge
+from tensortutor.app.queue.runner import PROCESS_ID
+from tensortutor.app.site import site_of
+from tensortutor.app.submissions.access import WHOLE
+from tensortutor.app.submissions.models import Submission
+from tensortutor.app.submissions.settings import SubmissionSettings
+from tensortutor.grader import limits
+
+
+def new_seed() -> int:
+    return secrets.randbits(63)
+
+
+def check_code(code: str) -> None:
+    try:
+        size = len(code.encode())
+    except UnicodeEncodeError as error:
+        raise _unstorable(code, error.start) from None
+    if size > limits.SOURCE_BYTES:
+        raise TooLarge(
+            f"This code is {size / 1024:,.1f} KiB long. "
+            f"The limit is {limits.SOURCE_BYTES // 1024} KiB."
+        )
+    if "\0" in code:
+        raise _unstorable(code, code.index("\0"))
+
+
+def _unstorable(code: str, position: int) -> Invalid:
+    line = code.count("\n", 0, position) + 1
+    return Invalid(
+        f"Line {line} holds U+{ord(code[position]):04X}, which is not text. "
+        "Save the file as UTF-8 and send it again."
+    )
+
+
+def check_rate(session: Session, user: User) -> None:
+    """Count one submission against the user's limit, or refuse it."""
+    site = site_of(session)
+    limit = site.section(SubmissionSettings).submissions_per_minute
+    site.limiter.hit(f"submit:{user.id}", limit, "submissions")
+
+
+def submit(
+    session: Session,
+    user: User,
+    problem: Problem,
+    code: str,
+    *,
+    seed: int | None = None,
+    version: ProblemVersion | None = None,
+    received_at: datetime | None = None,
+    submitted_by: User | None = None,
+    idempotency_key: str | None = None,
+) -> Submission:
+    """Add a queued submission. The caller commits, and then gives it to the desk."""
+    check_code(code)
+    received_at = received_at or now()
+    # Or two submissions sent together could both spend the last attempt.
+    lock(session, user)
+    check_may_submit(session, user, problem, received_at)
+    submission = Submission(
+        user=user,
+        problem=problem,
+        version=version or problem.version,
+        submitted_by_id=submitted_by.id if submitted_by else None,
+        idempotency_key=idempotency_key,
+        seed=new_seed() if seed is None else seed,
+        received_at=received_at,
+        holder=PROCESS_ID,
+        code=code,
+        report_json=None,
+    )
+    session.add(submission)
+    session.flush()
+    return submission
+
+
+def find_repeat(
+    session: Session, user: User, problem: Problem, code: str, idempotency_key: str
+) -> Submission | None:
+    """The submission that this request has made before, if it has."""
+    lock(session, user)
+    earlier = session.scalar(
+        select(Submission)
+        .where(Submission.user_id == user.id, Submission.idempotency_key == idempotency_key)
+        .options(undefer(Submission.code), *WHOLE)
+    )
+    if earlier and (earlier.problem_id, earlier.code) != (problem.id, code):
+        raise Invalid(
+            "This Idempotency-Key was used for a different submission. Use a new key for each.",
+            code="idempotency-key-reused",
+        )
+    return earlier

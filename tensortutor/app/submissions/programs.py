@@ -1,0 +1,86 @@
+"""What happens to code that comes through the API, as a submission or as a Run."""
+
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.accounts.permissions import Caller
+from tensortutor.app.catalog.access import find_problem
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.errors import Invalid
+from tensortutor.app.site import site_of
+from tensortutor.app.submissions import intake
+from tensortutor.app.submissions.access import find_student
+from tensortutor.app.submissions.desk import SubmissionDesk
+from tensortutor.app.submissions.jobs import Grade
+from tensortutor.app.submissions.models import Submission
+from tensortutor.app.submissions.schemas import NewRun, NewSubmission
+from tensortutor.app.submissions.settings import SubmissionSettings
+from tensortutor.grader.errors import UnreadableFile
+from tensortutor.grader.source import program_in
+
+
+def accept(
+    session: Session,
+    desk: SubmissionDesk,
+    caller: Caller,
+    request: NewSubmission,
+    received_at: datetime,
+    idempotency_key: str | None,
+) -> Submission:
+    """Store and queue a submission. The session is closed afterwards, whatever happens."""
+    with session:
+        user = caller.user
+        if request.user_id not in (None, user.id):
+            user = find_student(session, caller, request.user_id)
+        problem = _find_coding_problem(session, caller, user, request.problem)
+        code = _program(request.code)
+        if idempotency_key and (
+            earlier := intake.find_repeat(session, user, problem, code, idempotency_key)
+        ):
+            return earlier
+        intake.check_rate(session, user)
+        submission = intake.submit(
+            session,
+            user,
+            problem,
+            code,
+            received_at=received_at,
+            submitted_by=None if user is caller.user else caller.user,
+            idempotency_key=idempotency_key,
+        )
+        session.commit()
+        desk.enqueue(submission)
+        return submission
+
+
+def prepare_run(session: Session, caller: Caller, request: NewRun) -> Grade:
+    with session:
+        site = site_of(session)
+        limit = site.section(SubmissionSettings).runs_per_minute
+        site.limiter.hit(f"run:{caller.user.id}", limit, "runs")
+        problem = _find_coding_problem(session, caller, caller.user, request.problem)
+        code, expression = _program(request.code), (request.expression or "").strip()
+        intake.check_code(code)
+        intake.check_code(expression)
+        seed = intake.new_seed()
+        return Grade(problem.version.package, code, seed, False, expression or None)
+
+
+def _find_coding_problem(session: Session, caller: Caller, user: User, slug: str) -> Problem:
+    problem = find_problem(session, user, slug, caller.course_id)
+    if problem.kind != "code":
+        # A worksheet's givens are part of its submission, and must come from the server.
+        raise Invalid(f"Answer worksheets at /api/v1/worksheets/{slug}.", code="worksheet")
+    return problem
+
+
+def _program(code: str) -> str:
+    """Source is kept as it was sent. Of a notebook we keep the code, and not the pictures."""
+    if not code.lstrip("\ufeff \t\r\n").startswith("{"):
+        return code
+    try:
+        return program_in(code)
+    except UnreadableFile as error:
+        raise Invalid(str(error)) from error

@@ -1,0 +1,35 @@
+"""A problem so small that grading it costs next to nothing, and submissions to it."""
+
+from tensortutor.grader.package import ProblemPackage
+
+RIGHT = "def double(n):\n    return 2 * n\n"
+WRONG = "def double(n):\n    return n\n"
+ENDLESS = "def double(n):\n    while True:\n        pass\n"
+REFERENCE = "def reference(n):\n    return n + n\n"
+
+_PROBLEM = '''
+from tensortutor.grader.authoring import Problem, call
+
+problem = Problem("double", seconds={seconds})
+
+@problem.example
+def small(rng):
+    """A small number."""
+    return call(3)
+
+@problem.hidden
+def large(rng):
+    """A large number."""
+    return call(1234)
+'''
+
+
+def doubling(slug="double", reference=REFERENCE, seconds=0.3):
+    files = {
+        "statement.md": '+++\ntitle = "Doubling"\n+++\nReturn twice `n`.\n',
+        "problem.py": _PROBLEM.format(seconds=seconds),
+        "starter.py": "def double(n): ...\n",
+        "reference.py": reference,
+        "solution.py": RIGHT,
+    }
+    return ProblemPackage.from_files(slug, files)
