@@ -1,6 +1,5 @@
 """FastAPI's description of the API, completed with what it cannot see: permissions and errors."""
 
-from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
@@ -29,7 +28,7 @@ _ERRORS = {
 def describe(app: FastAPI) -> dict[str, Any]:
     schema = get_openapi(
         title="TensorTutor",
-        version=version("tensortutor"),
+        version="1",
         description=_INTRODUCTION,
         routes=app.routes,
     )
