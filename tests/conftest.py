@@ -3,7 +3,6 @@
 import itertools
 import os
 import shutil
-from importlib.util import find_spec
 
 import pytest
 from fastapi.testclient import TestClient
@@ -18,6 +17,7 @@ from tensortutor.app.operations.backups import move
 from tensortutor.app.server import create_app
 from tensortutor.app.settings import Settings
 from tensortutor.app.site import Site
+from tensortutor.grader.service import Grader
 from tests.support.server import serving
 from tests.support.services import Postgres
 
@@ -36,11 +36,6 @@ def pytest_configure():
 
 @pytest.fixture(scope="session")
 def grader():
-    if not find_spec("tensortutor.grader.service"):
-        yield None
-        return
-    from tensortutor.grader.service import Grader
-
     with Grader() as started:
         yield started
 

@@ -48,7 +48,7 @@ Paging = Annotated[PageRequest, Depends(_page_request)]
 
 def paginate(
     session: Session,
-    query: Select[Any],
+    query: Select[*tuple[Any, ...]],
     paging: PageRequest,
     present: Callable[..., T],
     *keys: SQLColumnExpression[Any],
