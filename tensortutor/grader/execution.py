@@ -26,7 +26,7 @@ _MOST_MESSAGES_PER_STEP = 2 * limits.PRINTED_CHARACTERS
 _MOST_RESULT_BYTES = 4 * limits.RESULT_BYTES
 # Plain loops fit in a quarter of the limit, so code that has hung once need not get more.
 _SHARE_AFTER_A_TIMEOUT = 0.25
-_SIGNALS = {
+_SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGBUS: "a bus error",
     signal.SIGFPE: "an integer division by zero",

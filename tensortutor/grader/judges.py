@@ -89,7 +89,10 @@ class Judges:
         with self._lock:
             for index in reversed(range(len(self._idle))):
                 if self._idle[index].digest == digest:
-                    return self._idle.pop(index)
+                    judge = self._idle.pop(index)
+                    if judge.jail.is_quiet():
+                        return judge
+                    judge.jail.close()
         return None
 
     def _open(self, package: ProblemPackage) -> Judge:

@@ -126,14 +126,23 @@ class _CaseDecorator:
     hidden: bool
 
     @overload
-    def __call__(self, draw: DrawCall, /) -> DrawCall: ...
+    def __call__(self, draw: DrawCall) -> DrawCall: ...
     @overload
     def __call__(
         self, *, probe: Probe | None = ..., check: Check | None = ..., tolerance: float | None = ...
     ) -> Callable[[DrawCall], DrawCall]: ...
-    def __call__(self, draw: DrawCall | None = None, /, **options: Any) -> Any:
+    def __call__(
+        self,
+        draw: DrawCall | None = None,
+        *,
+        probe: Probe | None = None,
+        check: Check | None = None,
+        tolerance: float | None = None,
+    ) -> Any:
         def add(draw: DrawCall) -> DrawCall:
-            self.problem.add_case(draw, hidden=self.hidden, **options)
+            self.problem.add_case(
+                draw, hidden=self.hidden, probe=probe, check=check, tolerance=tolerance
+            )
             return draw
 
         return add if draw is None else add(draw)

@@ -111,6 +111,11 @@ class Jail:
         except OSError as error:
             raise GraderFault("A jail vanished.") from error
 
+    def is_quiet(self) -> bool:
+        """Whether a jail that owes no reply is still there, and has kept silent."""
+        self._poll.modify(self._connection, select.POLLIN)
+        return not self._incoming and not self._poll.poll(0)
+
     def lower_priority(self) -> None:
         if self._pid is not None:
             # The server may itself run at a priority lower than this.

@@ -54,7 +54,7 @@ def layer_tables(result: Result) -> LayerTables | None:
 
 
 def differing_layer(results: Sequence[Result]) -> Diagnosis | None:
-    """The one kind of edit that turns the wanted table into the student's, in every failing case."""
+    """The one kind of edit that turns the wanted table into the student's in each failing case."""
     found: set[Diagnosis | None] = set()
     for result in results:
         expected, actual = _steps(result.expected), _steps(result.actual)

@@ -14,7 +14,7 @@ from tensortutor.grader.values import Opaque
 
 def find_defects(subject: Subject, seed: int) -> list[Defect]:
     trial, again = Trial(subject, seed), Trial(subject, seed)
-    defects = []
+    defects: list[Defect] = []
     for drawn, redrawn in zip(trial.cases, again.cases, strict=True):
         try:
             defects += _case_defects(drawn, redrawn)

@@ -93,7 +93,7 @@ def _factors(drawn: DrawnCase) -> Iterator[tuple[_Factor, object]]:
         if not (name == "stride" and default is None and subject.problem.window):
             yield _default_factor(name, default), _is_default(arguments[name], default)
     first = next((value for value in arguments.values() if is_array(value)), None)
-    shape = () if first is None else first.shape
+    shape: Sequence[int] = [] if first is None else first.shape
     if len(shape) >= 3 and not isinstance(first, np.ndarray):
         yield _BATCH_OF_ONE, shape[0] == 1
     if len(shape) == 4:

@@ -38,7 +38,7 @@ _BY_STATUS: dict[Status, str] = {
 
 def write_report(trial: Trial, attempt: Attempt, is_starter: bool) -> Report:
     load = _execution(attempt.load)
-    expression = attempt.expression and _execution(attempt.expression)
+    expression = _execution(attempt.expression) if attempt.expression else None
     if attempt.load.status != "returned":
         cases = [_bare(drawn.case, "skipped") for drawn in trial.cases]
         message = attempt.load.message or "Your file could not be run."

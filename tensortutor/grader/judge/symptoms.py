@@ -28,6 +28,10 @@ def _arrays(result: Result) -> tuple[np.ndarray, np.ndarray] | None:
     return as_array(found.expected).astype(np.float64), as_array(found.actual).astype(np.float64)
 
 
+def _wrong_cells(result: Result) -> np.ndarray | None:
+    return result.mismatch.wrong if result.mismatch else None
+
+
 def _close(result: Result, wanted: np.ndarray, got: np.ndarray) -> bool:
     allowance = result.drawn.tolerance.allowance(wanted)
     return wanted.shape == got.shape and not outside(wanted, got, allowance).any()
@@ -110,7 +114,7 @@ def _rounded(result: Result) -> bool:
 
 
 def _border(result: Result) -> bool:
-    window, wrong = window_of(result.drawn), result.mismatch and result.mismatch.wrong
+    window, wrong = window_of(result.drawn), _wrong_cells(result)
     if window is None or wrong is None or wrong.ndim < 2 or _is_gradient(result):
         return False
     rows, columns = (max(1, -(-p // s)) for p, s in zip(window.padding, window.stride, strict=True))
@@ -118,7 +122,7 @@ def _border(result: Result) -> bool:
 
 
 def _has_interior(result: Result) -> bool:
-    wrong = result.mismatch and result.mismatch.wrong
+    wrong = _wrong_cells(result)
     return wrong is not None and not wrong[..., 1:-1, 1:-1].all() and wrong.sum() > 2
 
 

@@ -75,6 +75,6 @@ class ProbeRun:
         if not isinstance(value, torch.Tensor | np.ndarray | list | dict):
             return False
         try:
-            return pack(value) != self._before[name]
+            return bool(pack(value) != self._before[name])
         except Unsendable:
             return True

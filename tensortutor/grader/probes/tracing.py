@@ -42,7 +42,7 @@ class Trace(TorchFunctionMode):
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        super().__exit__(kind, error, trace)
+        super().__exit__(kind, error, trace)  # type: ignore[no-untyped-call]
         if self._operations <= _MOST_OPERATIONS:
             order = range(len(self._rows)) if self._order is None else self._order
             self._notes["layers"] = [self._rows[index] for index in order]

@@ -42,7 +42,7 @@ class Console(io.TextIOBase):
     def read(self, *_: Any) -> NoReturn:
         raise NoKeyboard
 
-    readline = read  # type: ignore[assignment]
+    readline = read
 
     def close(self) -> None:
         """Stays open: the next case needs it."""
