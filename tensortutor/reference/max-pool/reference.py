@@ -1,0 +1,130 @@
+import torch.nn.functional as F
+from torch import Tensor
+
+from tensortutor.grader.authoring import mistake
+
+
+def reference(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    return F.max_pool2d(x, kernel, stride)
+
+
+@mistake
+def starts_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your maximum never goes below 0. What should it start from, when every value may be
+    negative?
+    """
+    return reference(x, kernel, stride).clamp(min=0)
+
+
+@mistake
+def starts_from_minus_one(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your maximum never goes below −1. Start from the window's first value, or from minus
+    infinity.
+    """
+    return reference(x, kernel, stride).clamp(min=-1)
+
+
+@mistake
+def takes_the_average(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You take each window's mean. Max pooling takes its largest value."""
+    return F.avg_pool2d(x, kernel, stride)
+
+
+@mistake
+def takes_the_minimum(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You take each window's smallest value. Check the direction of your comparison."""
+    return -reference(-x, kernel, stride)
+
+
+@mistake
+def largest_magnitude(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You compare absolute values. The maximum of −5 and −1 is −1."""
+    return reference(x.abs(), kernel, stride)
+
+
+@mistake
+def keeps_partial_windows(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Windows that hang over the edge are kept. They should be dropped: round the output size
+    down.
+    """
+    return F.max_pool2d(x, kernel, stride, ceil_mode=True)
+
+
+@mistake
+def mixes_channels(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """The channels get mixed. Reduce over the window's rows and columns only."""
+    output = reference(x, kernel, stride)
+    return output.amax(1, keepdim=True).expand_as(output)
+
+
+@mistake
+def mixes_images_and_channels(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Without `dim`, the reduction runs over images and channels too. Reduce over the window's
+    rows and columns only.
+    """
+    output = reference(x, kernel, stride)
+    return output.amax((0, 1), keepdim=True).expand_as(output)
+
+
+@mistake
+def stride_defaults_to_one(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """When `stride` is `None` you use 1. It should be the kernel's size."""
+    return reference(x, kernel, stride or 1)
+
+
+@mistake
+def stride_defaults_to_two(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """When `stride` is `None` you use 2. It should be the kernel's size, whatever that is."""
+    return reference(x, kernel, stride or 2)
+
+
+@mistake
+def ignores_stride(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """`stride` has no effect: your windows always move by the kernel's size."""
+    return reference(x, kernel, kernel)
+
+
+@mistake
+def window_moves_by_one(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """The output has the right size, but the window moves one pixel at a time. Output `(i, j)`
+    starts at row `i * stride` and column `j * stride`.
+    """
+    rows, columns = reference(x, kernel, stride).shape[2:]
+    return reference(x, kernel, 1)[..., :rows, :columns]
+
+
+@mistake
+def forgot_plus_one(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """The last row and column are missing. `(size - kernel) // stride` counts the moves; the
+    window's first position makes one more.
+    """
+    return reference(x, kernel, stride)[..., :-1, :-1]
+
+
+@mistake
+def loops_stop_early(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """The last row and column are never filled in. `range(n)` already stops before `n`."""
+    return F.pad(reference(x, kernel, stride)[..., :-1, :-1], (0, 1, 0, 1))
+
+
+@mistake
+def kernel_fixed_at_two(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows are 2×2 whatever `kernel` is."""
+    rows, columns = reference(x, kernel, stride).shape[2:]
+    return reference(x, 2, stride or kernel)[..., :rows, :columns]
+
+
+@mistake
+def window_as_wide_as_the_stride(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows are `stride` wide. The stride says where a window starts, and the kernel
+    how far it reaches.
+    """
+    rows, columns = reference(x, kernel, stride).shape[2:]
+    return reference(x, stride or kernel, stride or kernel)[..., :rows, :columns]
+
+
+@mistake
+def top_left_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You keep each window's first value, and never look at the rest of it."""
+    rows, columns = reference(x, kernel, stride).shape[2:]
+    return reference(x, 1, stride or kernel)[..., :rows, :columns]
