@@ -1,0 +1,1 @@
+"""Where a student works: home, the problem page, drafts, hints and solutions."""

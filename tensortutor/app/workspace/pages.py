@@ -1,0 +1,70 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from tensortutor.app import markdown
+from tensortutor.app.accounts.permissions import SignedIn
+from tensortutor.app.catalog.access import find_problem
+from tensortutor.app.catalog.tracks import track_title
+from tensortutor.app.fields import Id
+from tensortutor.app.lessons.library import lesson_of
+from tensortutor.app.rendering import redirect, render
+from tensortutor.app.reports.rendering import render_report
+from tensortutor.app.site import Db
+from tensortutor.app.submissions.access import find_submission
+from tensortutor.app.workspace import overview
+from tensortutor.app.workspace.drafts import keeper_settings
+from tensortutor.app.workspace.hints import read_hints
+from tensortutor.app.workspace.progress import has_solved
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(
+    request: Request, db: Db, user: SignedIn, filters: Annotated[overview.Filters, Query()]
+) -> Response:
+    entries = overview.entries_for(db, user)
+    return render(
+        request,
+        "workspace/home.html",
+        filters=filters,
+        tracks=overview.in_tracks(entries),
+        found=overview.in_tracks(filter(filters.admits, entries)),
+        topics=sorted({(name, name) for entry in entries for name in entry.problem.topics}),
+        up_next=overview.up_next(entries),
+    )
+
+
+@router.get("/problems/{slug}")
+def problem_page(request: Request, db: Db, user: SignedIn, slug: str) -> Response:
+    problem = find_problem(db, user, slug)
+    if problem.kind == "worksheet":
+        return redirect(request, f"/worksheets/{slug}")
+    package = problem.version.package
+    return render(
+        request,
+        "workspace/problem.html",
+        problem=problem,
+        statement=markdown.render(package.statement),
+        starter=package.files["starter.py"],
+        track=track_title(problem.track),
+        lesson=lesson_of(problem),
+        neighbours=overview.neighbours(db, user, problem),
+        solved=has_solved(db, user, problem),
+        hints=read_hints(db, user, problem),
+        keeper=keeper_settings(db, user, problem),
+    )
+
+
+@router.get("/submissions/{submission_id}")
+def submission_page(request: Request, db: Db, user: SignedIn, submission_id: Id) -> Response:
+    submission = find_submission(db, user, submission_id)
+    report = submission.report
+    return render(
+        request,
+        "workspace/submission.html",
+        submission=submission,
+        code=markdown.highlight(submission.code),
+        report=render_report(report) if report else None,
+    )

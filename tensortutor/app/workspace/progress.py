@@ -1,0 +1,58 @@
+"""How far a user has got with each problem. Once solved, a problem stays solved."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.submissions.models import Submission
+from tensortutor.app.workspace.models import Draft
+
+Standing = Literal["new", "attempted", "solved"]
+
+_PASSED = Submission.verdict == "passed"
+
+
+@dataclass(frozen=True)
+class Progress:
+    status: Standing = "new"
+    submissions: int = 0
+    best_score: float | None = None
+    worked_at: datetime | None = None
+
+
+def progress_of(session: Session, user: User) -> dict[int, Progress]:
+    """By problem id, for the problems that have a submission or a draft."""
+    submitted = session.execute(
+        select(
+            Submission.problem_id,
+            func.count().filter(_PASSED),
+            func.count(),
+            func.max(Submission.score),
+            func.max(Submission.received_at),
+        )
+        .where(Submission.user_id == user.id)
+        .group_by(Submission.problem_id)
+    )
+    drafts = select(Draft.problem_id, Draft.saved_at).where(Draft.user_id == user.id)
+    drafted = dict(session.execute(drafts).all())
+    progress = {key: Progress("attempted", worked_at=moment) for key, moment in drafted.items()}
+    for problem_id, passes, count, best, latest in submitted:
+        worked_at = max(latest, drafted.get(problem_id, latest))
+        progress[problem_id] = Progress("solved" if passes else "attempted", count, best, worked_at)
+    return progress
+
+
+def statuses(session: Session, user: User) -> dict[int, Standing]:
+    return {key: progress.status for key, progress in progress_of(session, user).items()}
+
+
+def has_solved(session: Session, user: User, problem: Problem) -> bool:
+    passed = exists().where(
+        Submission.user_id == user.id, Submission.problem_id == problem.id, _PASSED
+    )
+    return bool(session.scalar(select(passed)))

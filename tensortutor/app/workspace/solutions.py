@@ -1,0 +1,54 @@
+"""A model solution reaches a student only through `read_solution`."""
+
+import ast
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from tensortutor.app import markdown
+from tensortutor.app.accounts.models import User
+from tensortutor.app.assignments.rules import may_see_solution
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.database import now
+from tensortutor.app.errors import Forbidden, NotFound
+from tensortutor.app.workspace.hints import help_taken_for_update
+from tensortutor.app.workspace.models import HelpTaken
+from tensortutor.app.workspace.progress import has_solved
+
+
+class Solution(BaseModel):
+    explanation: str = Field(description="Markdown.", examples=["Each window is one product."])
+    code: str = Field(examples=["import torch\n"])
+    html: str = Field(description="The explanation, and then the highlighted code.")
+
+
+def read_solution(session: Session, user: User, problem: Problem) -> Solution:
+    """The course is asked every time: an assignment hides a solution that was once earned, too."""
+    if problem.kind != "code":
+        raise NotFound("A worksheet's worked solution is on its own page.")
+    solved = has_solved(session, user, problem)
+    rule = may_see_solution(session, user, problem, solved=solved)
+    if not rule:
+        raise Forbidden(rule.refusal, code="solution-withheld")
+    taken = session.get(HelpTaken, (user.id, problem.id))
+    if not (solved or rule.released or (taken and taken.gave_up_at)):
+        raise Forbidden("Solve the problem, or give up, to see its solution.", code="not-solved")
+    explanation, code = _split_docstring(problem.version.package.files["solution.py"])
+    html = markdown.render(explanation) + markdown.highlight(code)
+    return Solution(explanation=explanation, code=code, html=str(html))
+
+
+def give_up(session: Session, user: User, problem: Problem) -> Solution:
+    """Raises, so that nothing is committed, where the course does not allow it."""
+    taken = help_taken_for_update(session, user, problem)
+    taken.gave_up_at = taken.gave_up_at or now()
+    return read_solution(session, user, problem)
+
+
+def _split_docstring(source: str) -> tuple[str, str]:
+    module = ast.parse(source)
+    explanation = ast.get_docstring(module)
+    if explanation is None:
+        return "", source
+    code_lines = source.split("\n")[module.body[0].end_lineno :]
+    return explanation, "\n".join(code_lines).lstrip("\n")

@@ -1,0 +1,36 @@
+import json
+import re
+
+import torch
+
+from tensortutor.app.assets import STATIC, TEMPLATES, asset
+
+
+def test_assets_are_precompressed_and_cached_for_good(client):
+    address = asset("workspace/problem.js")
+    original = (STATIC / address.removeprefix("/static/")).read_bytes()
+    for accepted, sent in (("gzip, br", "br"), ("gzip", "gzip"), ("identity", None)):
+        with client.stream("GET", address, headers={"Accept-Encoding": accepted}) as response:
+            assert response.headers.get("Content-Encoding") == sent
+            assert "javascript" in response.headers["Content-Type"]
+            assert "immutable" in response.headers["Cache-Control"]
+            if sent != "br":
+                assert response.read() == original
+    assert client.get("/static/missing.js").status_code == 404
+
+
+def test_every_icon_that_a_template_names_is_in_the_sprite():
+    naming = re.compile(r'(?:icon\(|symbol=)"([a-z0-9-]+)"')
+    named = {
+        name for path in TEMPLATES.rglob("*.html") for name in naming.findall(path.read_text())
+    }
+    assert named
+    assert named <= set((TEMPLATES / "design/icons.txt").read_text().split())
+
+
+def test_the_editor_completes_only_names_that_torch_has():
+    for owner, names in json.loads((TEMPLATES / "editor/torch-names.json").read_text()).items():
+        module = torch
+        for part in owner.split(".")[1:]:
+            module = getattr(module, part)
+        assert [name for name in names.split() if not hasattr(module, name)] == []
