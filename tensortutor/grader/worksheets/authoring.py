@@ -1,9 +1,25 @@
-"""What a worksheet's problem.py imports. docs/worksheets.md is the tutorial."""
+"""Everything that a worksheet's files import. docs/worksheets.md is the tutorial."""
 
+from tensortutor.grader.authoring import call, mistake
 from tensortutor.grader.authoring.problem import DrawCall
+from tensortutor.grader.worksheets import working
+from tensortutor.grader.worksheets.layers import count_parameters, trace
+from tensortutor.grader.worksheets.messages import MOST_QUESTIONS
 from tensortutor.grader.worksheets.questions import Count, Field, Grid, Number, Shape, Table
 
-__all__ = ["Count", "Grid", "Number", "Shape", "Table", "Worksheet"]
+__all__ = [
+    "Count",
+    "Grid",
+    "Number",
+    "Shape",
+    "Table",
+    "Worksheet",
+    "call",
+    "count_parameters",
+    "mistake",
+    "trace",
+    "working",
+]
 
 
 class Worksheet:
@@ -12,6 +28,8 @@ class Worksheet:
     def __init__(self, **fields: Field) -> None:
         if not fields or not all(isinstance(field, Field) for field in fields.values()):
             raise ValueError('A worksheet takes questions by name: Worksheet(size=Count("Size")).')
+        if len(fields) > MOST_QUESTIONS:
+            raise ValueError(f"A worksheet has {MOST_QUESTIONS} questions at most.")
         self.fields = fields
         self.draw_example: DrawCall | None = None
         self.draw_variant: DrawCall | None = None

@@ -7,6 +7,7 @@ import torch
 
 from tensortutor.grader.errors import ProblemFault
 from tensortutor.grader.worksheets.messages import LARGEST_GRID_SIDE, Array, Given
+from tensortutor.grader.worksheets.numerals import GIVEN_DECIMALS
 
 MOST_VALUES = 4 * LARGEST_GRID_SIDE**2
 MOST_AXES = 4
@@ -28,13 +29,13 @@ def _store(name: str, value: Any) -> Given:
             value = value.item()
         elif 0 < value.numel() <= MOST_VALUES and value.dim() <= MOST_AXES:
             # The student works from what is shown, so the reference must not know more digits.
-            shown = [round(number, 4) for number in value.flatten().tolist()]
+            shown = [round(number, GIVEN_DECIMALS) for number in value.flatten().tolist()]
             if value.isfinite().all():
                 return Array(list(value.shape), shown)
     if isinstance(value, bool | int | str):
         return value
     if isinstance(value, float):
-        return round(value, 4)
+        return round(value, GIVEN_DECIMALS)
     if isinstance(value, tuple | list) and all(isinstance(size, int) for size in value):
         return list(value)
     raise ProblemFault(

@@ -74,7 +74,7 @@ class WorksheetJudge:
         for _ in range(MOST_DRAWS):
             variant = self._variant(self.draw_variant, rng)
             # Everyone has seen the example's answers, so they must never pass.
-            if self.example and variant.expected == self.example.expected:
+            if self.example and variant.is_solved_by(self.example):
                 continue
             if not (hidden := variant.hidden_mistakes()):
                 return variant

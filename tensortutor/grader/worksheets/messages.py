@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 LARGEST_GRID_SIDE = 12
+MOST_TABLE_ROWS = 40
+MOST_QUESTIONS = 20
 
 CellKind = Literal["count", "number", "shape"]
 # One cell as it was typed, or the rows of a grid or table.

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 LONGEST_CELL = 64
 DECIMALS = 2
+GIVEN_DECIMALS = 4
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}\N{NON-BREAKING HYPHEN}", "-")

@@ -11,6 +11,7 @@ import torch
 from tensortutor.grader.worksheets.answers import Cells, Value
 from tensortutor.grader.worksheets.messages import (
     LARGEST_GRID_SIDE,
+    MOST_TABLE_ROWS,
     CellKind,
     Column,
     Question,
@@ -147,6 +148,8 @@ class Table(Field):
             raise ValueError(f"the table has {len(rows)} rows, and its answer {len(expected)}")
         columns = [Column(each.label.format_map(givens), each.kind) for each in self.columns]
         size = len(rows), len(columns)
+        if size[0] > MOST_TABLE_ROWS or size[1] > LARGEST_GRID_SIDE:
+            raise ValueError(f"a table is {MOST_TABLE_ROWS} by {LARGEST_GRID_SIDE} at most")
         return Question(name, self.label.format_map(givens), "table", size, rows, columns)
 
     def column(self, index: int) -> Single:

@@ -53,11 +53,11 @@ class Variant:
     @cached_property
     def mistaken(self) -> dict[Diagnosis, dict[str, Cells]]:
         """The answers that each mistake leads to. What it leaves out, it gets right."""
-        found = {}
+        expected, found = self.expected, {}
         for diagnosis, function in self.key.mistakes.items():
             # A wrong method may well break down on some givens, and then it explains nothing.
             with suppress(Exception):
-                found[diagnosis] = self.expected | self.answers_of(function)
+                found[diagnosis] = expected | self.answers_of(function)
         return found
 
     def answers_of(self, function: Callable[..., Any]) -> dict[str, Cells]:
@@ -76,6 +76,10 @@ class Variant:
             except (ValueError, TypeError, RuntimeError) as error:
                 raise _fault(function, f"gives an unusable answer to `{name}`: {error}") from error
         return answers
+
+    def is_solved_by(self, other: "Variant") -> bool:
+        typed = marking.rounded(other.expected)
+        return not marking.differences(self.key.fields, typed, self.expected)
 
     def diagnose(self, typed: Mapping[str, Cells]) -> Diagnosis | None:
         return marking.diagnose(self.key.fields, typed, self.expected, self.mistaken)

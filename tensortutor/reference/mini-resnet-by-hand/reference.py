@@ -1,0 +1,94 @@
+from torch import nn
+
+from tensortutor.grader.worksheets.authoring import mistake, trace, working
+
+
+def normed(channels, filters, size, stride, bias):
+    convolution = nn.Conv2d(channels, filters, size, stride, size // 2, bias=bias)
+    return nn.Sequential(convolution, nn.BatchNorm2d(filters))
+
+
+class Block(nn.Module):
+    def __init__(self, channels, filters, bias):
+        super().__init__()
+        self.main = nn.Sequential(
+            normed(channels, filters, 3, 2, bias), normed(filters, filters, 3, 1, bias)
+        )
+        self.shortcut = normed(channels, filters, 1, 2, bias)
+
+    def forward(self, x):
+        return self.main(x) + self.shortcut(x)
+
+
+def with_total(rows):
+    return {"parts": rows, "total": sum(count for _, count in rows)}
+
+
+def reference(batch, classes, _widths, bias=False):
+    parts = [
+        normed(batch[1], _widths[0], 3, 1, bias),
+        Block(*_widths[:2], bias),
+        Block(*_widths[1:], bias),
+        nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten()),
+        nn.Linear(_widths[2], classes),
+    ]
+    return with_total([((batch[0], *shape), count) for shape, count in trace(parts, batch[1:])])
+
+
+def changed(givens, *differences):
+    rows = reference(**givens)["parts"]
+    return with_total(
+        [(shape, count + by) for (shape, count), by in zip(rows, differences, strict=True)]
+    )
+
+
+@mistake
+def counted_biases(**givens):
+    """You gave the convolutions biases. They have none, because BN would cancel them."""
+    return reference(**givens, bias=True)
+
+
+@mistake
+def no_batch_norm(**givens):
+    """You left out the BNs. Each has two parameters for each channel."""
+    stem, first, second = givens["_widths"]
+    return changed(givens, -2 * stem, -6 * first, -6 * second, 0, 0)
+
+
+@mistake
+def no_shortcuts(**givens):
+    """You left out the shortcuts. In both blocks it is a 1×1 convolution and a BN."""
+    stem, first, second = givens["_widths"]
+    return changed(givens, 0, -(stem + 2) * first, -(first + 2) * second, 0, 0)
+
+
+@mistake
+def no_linear_bias(**givens):
+    """The linear layer's biases are missing. Each class has one."""
+    return changed(givens, 0, 0, 0, 0, -givens["classes"])
+
+
+@mistake
+def no_batch_axis(**givens):
+    """Your shapes are those of one image. Put the batch axis first."""
+    return {"parts": [(shape[1:], count) for shape, count in reference(**givens)["parts"]]}
+
+
+def worked(batch, classes, _widths):
+    rows = reference(batch, classes, _widths)["parts"]
+    shapes, counts = [working.shape(shape) for shape, _ in rows], [count for _, count in rows]
+    yield (
+        f"The stem keeps the size: {shapes[0]}. Its convolution and BN have "
+        f"{batch[1]} × 9 × {_widths[0]} + 2 × {_widths[0]} = {counts[0]:,} parameters."
+    )
+    for row in (1, 2):
+        a, b = _widths[row - 1 : row + 1]
+        yield (
+            f"The block halves each side: {shapes[row]}. Its three convolutions and three BNs have "
+            f"{a} × 9 × {b} + {b} × 9 × {b} + {a} × {b} + 3 × 2 × {b} = {counts[row]:,}."
+        )
+    yield f"The pool leaves the mean of each map, {shapes[3]}, and has no parameters."
+    yield (
+        f"The linear layer gives {shapes[4]}, with ({_widths[2]} + 1) × {classes} = {counts[4]:,}."
+    )
+    yield f"In all: {working.total(filter(None, counts))}."

@@ -1,0 +1,128 @@
+"""The built-in worksheets, marked in the real jail."""
+
+import msgspec
+import pytest
+
+from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage, read_all
+from tensortutor.grader.worksheets.messages import Attempt, Draw, Drawn
+
+# The lecture's own results, which each example must reproduce.
+EXAMPLES = {
+    "dense-or-conv": {"inputs": "150,528", "dense": "150,529,000", "convolution": "896"},
+    "layout": {
+        "plane": "15 60 105; 150 195 240",
+        "value": "60/255",
+        "batch": "(1, 3, 480, 640)",
+        "permuted": "640x3x480",
+    },
+    "edges": {"output": "0 30 30; 0 30 30; 0 30 30"},
+    "convolution": {"output": "0 0; −2 −4"},
+    "output-sizes": {"sizes": "28; 32; 14; 28"},
+    "same-padding": {"table": "26 1; 28 2"},
+    "stride-and-padding": {"output": "0;"},
+    "layer-shape": {"output": "16×64×64", "weight": "16×3×5×5", "parameters": "1,216"},
+    "two-layers": {"first": "896", "second": "18,496"},
+    "max-pool": {"output": "6 4; 7 8"},
+    "avg-pool": {"output": "15/4 2,25; 3 3.75"},
+    "trace-shapes": {"shapes": "8x32x32; 8x16x16; 16x16x16; 16x8x8; 1,024"},
+    "small-cnn": {
+        "layers": "8x28x28 80; 8x14x14 0; 16x14x14 1,168; 16x7x7 0; 784 0; 10 7,850",
+        "total": "9,098",
+    },
+    "softmax": {"probabilities": "0.67 0.24 0.09;"},
+    "residual-block": {
+        "output": "64×32×32",
+        "parameters": "18432 36864; 128 128; 36864 36864; 128 128; 2176 0; 57,728 73,984",
+    },
+    "mini-resnet": {
+        "parts": "8x32x64x64 928; 8x64x32x32 57728; 8x128x16x16 230144; (8,128) 0; (8,10) 1290",
+        "total": "290,090",
+    },
+}
+
+
+@pytest.fixture
+def mark(grader):
+    """Marks an example, with the right answer to any question that is not given one."""
+
+    def mark_example(name, **answers):
+        package = ProblemPackage.read(BUILT_IN_ROOT, f"{name}-by-hand")
+        drawn = grader.ask(package, Draw(0, example=True), Drawn)
+        typed = {
+            question: [row.split() for row in text.split(";") if row] if ";" in text else text
+            for question, text in (EXAMPLES[name] | answers).items()
+        }
+        source = msgspec.json.encode(Attempt(drawn.sheet.givens, typed)).decode()
+        return grader.grade(package, source, seed=0)
+
+    return mark_example
+
+
+def wrong_cells(report):
+    return [case.name for case in report.cases if case.status != "passed"]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_example_has_the_lectures_answers(mark, name):
+    report = mark(name)
+    assert (report.verdict, report.score, report.diagnosis) == ("passed", 1, None)
+
+
+def test_every_lesson_has_a_worksheet():
+    worksheets = [each.about for each in read_all()[0] if each.about.kind == "worksheet"]
+    assert {about.position // 100 for about in worksheets} == set(range(1, 10))
+
+
+def test_each_cell_is_marked_and_a_slip_gets_no_diagnosis(mark):
+    report = mark("convolution", output="0 ?; -2 5")
+    assert wrong_cells(report) == ["output[0][1]", "output[1][1]"]
+    assert (report.verdict, report.score, report.diagnosis) == ("failed", 0.5, None)
+
+
+def test_a_grid_of_the_wrong_size_earns_and_tells_nothing(mark):
+    report = mark("edges", output="0 30; 0 30")
+    assert (report.score, [case.name for case in report.cases]) == (0, ["output"])
+    assert "3" not in report.message + report.cases[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "verdict"),
+    [
+        ("two-layers", {"second": "18,495"}, "failed"),
+        ("two-layers", {"second": "18496.001"}, "failed"),
+        ("two-layers", {"second": "18496.0"}, "passed"),
+        ("softmax", {"probabilities": "0.665 0.2447 0.09;"}, "passed"),
+        ("softmax", {"probabilities": "0.7 0.24 0.09;"}, "failed"),
+        ("layer-shape", {"output": "1×16×64×64"}, "passed"),
+        ("layer-shape", {"output": "64×64×16"}, "failed"),
+        ("layer-shape", {"weight": "1×16×3×5×5"}, "failed"),
+    ],
+)
+def test_how_close_an_answer_must_be(mark, name, answers, verdict):
+    assert mark(name, **answers).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "cause"),
+    [
+        ("convolution", {"output": "0 0; 2 4"}, "flipped-kernel"),
+        ("convolution", {"output": "0 1; 2 4"}, None),
+        ("output-sizes", {"sizes": "27; 31; 13; 27"}, "forgot-plus-one"),
+        ("output-sizes", {"sizes": "28; 30; 14; 27"}, "padding-counted-once"),
+        ("output-sizes", {"sizes": "28; 32; 14,5; 28"}, "not-rounded"),
+        ("output-sizes", {"sizes": "27; 32; 14; 28"}, None),
+        ("two-layers", {"first": "864", "second": "18,432"}, "no-bias"),
+        ("layer-shape", {"output": "2×2×2", "parameters": "1200"}, "no-bias"),
+        ("dense-or-conv", {"dense": "150528000", "convolution": "864"}, "no-bias"),
+        ("dense-or-conv", {"convolution": "864"}, "no-filter-bias"),
+    ],
+)
+def test_a_mistake_is_named_only_when_all_its_effects_show(mark, name, answers, cause):
+    report = mark(name, **answers)
+    assert report.verdict == "failed"
+    assert (report.diagnosis and report.diagnosis.id) == cause
+
+
+def test_code_is_not_an_answer(grader):
+    package = ProblemPackage.read(BUILT_IN_ROOT, "max-pool-by-hand")
+    assert grader.grade(package, "print(1)", seed=0).verdict == "error"
