@@ -20,11 +20,11 @@ from tensortutor.app.site import Site
 
 def serve(settings: Settings, host: str, port: int) -> bool:
     """Until SIGINT or SIGTERM. Returns whether the server had started."""
-    configure_logging(settings)
     # A class that waits for its grades holds more sockets than the usual 1,024.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with _listen(host, port) as listener:
+        configure_logging(settings)
         origin = settings.public_url or _local_origin(listener)
         server = _Server(create_app(settings), origin)
         # Uvicorn raises the signal again once it has shut down.

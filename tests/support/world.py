@@ -1,0 +1,61 @@
+"""A small course with one of everything, for tests that cover all routes or all tables.
+
+Each thing is the first of its kind, so that 1 is its id.
+"""
+
+from types import SimpleNamespace
+
+from sqlalchemy import select
+
+from tensortutor.app.catalog.versions import store
+from tensortutor.app.database import Base
+from tensortutor.grader.package import ProblemPackage
+from tests.support.courses import assign, enrol, make_course
+from tests.support.doubling import REFERENCE, WRONG, doubling
+
+MARKUP = "<xss>"
+# Words that are only for the student and their staff, the course's members, and its staff.
+STUDENTS_OWN, COURSES_OWN, STAFFS_OWN = "studentsown", "coursesown", "staffsown"
+SLUG = "double"
+
+
+def build_world(db, client_for, make_user, student, instructor):
+    student.name, student.email = f"{MARKUP} {STUDENTS_OWN}", f"{STUDENTS_OWN}@example.edu"
+    course = make_course(db, instructor, f"{MARKUP} {COURSES_OWN}")
+    member = enrol(db, course, student)
+    classmate, assistant = make_user("classmate"), make_user("assistant")
+    enrol(db, course, classmate)
+    enrol(db, course, assistant, "assistant")
+    rival = make_user("rival", "instructor")
+    other_course = make_course(db, rival, "Another course")
+
+    files = dict(doubling(SLUG, f"# {MARKUP} {STAFFS_OWN}\n{REFERENCE}").files)
+    files["solution.py"] += f"# {MARKUP} {STAFFS_OWN}\n"
+    files["statement.md"] = f'+++\ntitle = "{MARKUP} {COURSES_OWN}"\n+++\n{MARKUP} {COURSES_OWN}\n'
+    store(db, ProblemPackage.from_files(SLUG, files), course_id=course.id, author=instructor)
+    assign(db, course, SLUG, title=f"{MARKUP} {COURSES_OWN}", instructions=MARKUP)
+
+    said = f"{MARKUP} {STUDENTS_OWN}"
+    code = f"{WRONG}print({said!r})\nraise ValueError({said!r})\n"
+    sent = client_for(student).post("/api/v1/submissions?wait=60", json={"problem": SLUG, "code": code})
+    assert sent.json()["status"] == "graded"
+    return SimpleNamespace(
+        course=course,
+        other_course=other_course,
+        student=student,
+        classmate=classmate,
+        assistant=assistant,
+        instructor=instructor,
+        rival=rival,
+        code=code,
+        path_values={"slug": SLUG, "problem": SLUG, "member_id": member.id, "user_id": student.id},
+    )
+
+
+def all_rows(site):
+    """Every table's rows, in a form that compares across databases."""
+    with site.engine.connect() as connection:
+        return {
+            name: {repr(tuple(row)) for row in connection.execute(select(table))}
+            for name, table in Base.metadata.tables.items()
+        }
