@@ -22,6 +22,18 @@ const LANGUAGES = {
   text: [EditorView.lineWrapping],
 };
 
+// Left to itself, Chromium keeps the colour of replaced text in an inline style, against our CSP.
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || !data || from === to || view.state.readOnly) return false;
+    const insert = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    const isHandled = view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert));
+    if (!isHandled) view.dispatch(insert());
+    return true;
+  },
+});
+
 const EDITING = [
   lineNumbers(),
   highlightActiveLine(),
@@ -38,6 +50,7 @@ const EDITING = [
   // CodeMirror lets Tab move the focus after Escape, so this is no keyboard trap.
   keymap.of([{ key: "Tab", run: indentMore, shift: indentLess }]),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
+  typeOverSelection,
   errorLines,
   theme,
 ];

@@ -22,7 +22,7 @@ function decorations(state, errors) {
     const { from, to } = lineAt(state, line);
     return [
       Decoration.line({ class: "cm-errorLine" }).range(from),
-      Decoration.widget({ widget: new Message(message), block: true, side: 1 }).range(to),
+      Decoration.widget({ widget: new Message(message.replace(`Line ${line}: `, "")), block: true, side: 1 }).range(to),
     ];
   });
   return Decoration.set(ranges, true);

@@ -1,6 +1,6 @@
 // Run and Submit, from the key press to the report.
 import { api } from "../design/api.js";
-import { byId, rendered, tell } from "../design/dom.js";
+import { byId, element, rendered, tell } from "../design/dom.js";
 
 // The first answer comes soon, to say how long the queue is.
 const FIRST_WAIT_SECONDS = 1;
@@ -49,8 +49,8 @@ export function offerGrading({ slug, editor, keeper }) {
   function show({ id, report, report_html, notice }, code) {
     tell(failure, report ? "" : notice);
     shown.replaceChildren(rendered(report_html ?? ""));
-    const passed = report?.cases.filter((each) => each.status === "passed").length;
-    status.textContent = `${id ? `Submission ${id}` : "Run"}${report ? `: ${passed} of ${report.cases.length} passed` : ""}`;
+    const spoken = element("span", { class: "visually-hidden" }, `. ${report?.message ?? ""}`);
+    status.replaceChildren(id ? `Submission ${id}` : "Run", spoken);
     wellDone.hidden = !(id && report?.verdict === "passed");
     if (!wellDone.hidden) byId("solved").hidden = false;
     if (report && code === editor.text) editor.markErrors(errorsOf(report));

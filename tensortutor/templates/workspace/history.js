@@ -61,7 +61,7 @@ export function offerHistory(panel, { slug, userId, editor, restore }) {
     differences.hidden = true;
     list.replaceChildren(...kept.map(row));
     for (const select of [form.elements.before, form.elements.after]) {
-      select.replaceChildren(new Option("The editor now"), ...kept.map(({ name }) => new Option(name)));
+      select.replaceChildren(new Option("The editor now"), ...kept.map(({ name, badge }) => new Option(`${name}: ${badge[0]}`)));
     }
     form.elements.before.selectedIndex = Math.min(2, kept.length);
     form.elements.after.selectedIndex = kept.length > 1 ? 1 : 0;
