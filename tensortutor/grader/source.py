@@ -30,7 +30,9 @@ def read_program(data: bytes) -> str:
 
     if len(data) > limits.FILE_BYTES:
         raise UnreadableFile(f"The file is larger than {limits.FILE_BYTES // 2**20} MiB.")
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Best first, but Python reads UTF-8, however unlikely a comment such as "× −" makes it look.
+    text = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
     if text is None or "\0" in str(text):
         raise UnreadableFile("This is not a text file. Send a .py or .ipynb file.")
     return program_in(str(text))
