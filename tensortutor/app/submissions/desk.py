@@ -149,7 +149,7 @@ class SubmissionDesk:
 
     def _settle(self, submission_id: int, job: Future[Report]) -> None:
         try:
-            graded = self._store(submission_id, job)
+            graded = self._store(self._owed[submission_id].submission, job)
         except DatabaseAway as error:
             details = {"submission": submission_id, "error": str(getattr(error, "orig", error))}
             log.error("A result cannot be stored yet", extra=details)
@@ -163,23 +163,23 @@ class SubmissionDesk:
                 set_committed_value(graded, name, getattr(owed.submission, name))
         self._loop.call_soon_threadsafe(_wake, owed, graded)
 
-    def _store(self, submission_id: int, job: Future[Report]) -> Submission | None:
+    def _store(self, queued: Submission, job: Future[Report]) -> Submission | None:
         if (fault := job.exception()) is None:
             try:
                 with self._site.sessions.begin() as session:
-                    graded = ledger.record_result(session, submission_id, job.result())
+                    graded = ledger.record_result(session, queued, job.result())
             except DatabaseAway:
                 raise
             except Exception as error:
-                log.exception("A result was refused", extra={"submission": submission_id})
+                log.exception("A result was refused", extra={"submission": queued.id})
                 fault = GraderFault(f"The result could not be stored: {type(error).__name__}")
             else:
                 if graded:
                     RESULTS.labels(graded.verdict).inc()
                 return graded
         with self._site.sessions.begin() as session:
-            ledger.record_fault(session, submission_id, fault)
-        log.error("A submission stalled", extra={"submission": submission_id, "error": str(fault)})
+            ledger.record_fault(session, queued.id, fault)
+        log.error("A submission stalled", extra={"submission": queued.id, "error": str(fault)})
         RESULTS.labels(Status.STALLED).inc()
         return None
 

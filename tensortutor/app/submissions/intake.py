@@ -5,14 +5,15 @@ from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm.attributes import set_committed_value
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.assignments.rules import check_may_submit
 from tensortutor.app.catalog.models import Problem, ProblemVersion
 from tensortutor.app.database import lock, now
 from tensortutor.app.errors import Invalid, TooLarge
-from tensortutor.app.queue.runner import PROCESS_ID
 from tensortutor.app.site import site_of
+from tensortutor.app.submissions import ledger
 from tensortutor.app.submissions.access import WHOLE
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.settings import SubmissionSettings
@@ -70,20 +71,20 @@ def submit(
     # Or two submissions sent together could both spend the last attempt.
     lock(session, user)
     check_may_submit(session, user, problem, received_at)
-    submission = Submission(
-        user=user,
-        problem=problem,
-        version=version or problem.version,
+    version = version or problem.version
+    submission = ledger.record_receipt(
+        session,
+        user_id=user.id,
+        problem_id=problem.id,
+        version_id=version.id,
         submitted_by_id=submitted_by.id if submitted_by else None,
         idempotency_key=idempotency_key,
         seed=new_seed() if seed is None else seed,
         received_at=received_at,
-        holder=PROCESS_ID,
         code=code,
-        report_json=None,
     )
-    session.add(submission)
-    session.flush()
+    set_committed_value(submission, "problem", problem)
+    set_committed_value(submission, "version", version)
     return submission
 
 

@@ -5,9 +5,10 @@ twice still gets one result.
 """
 
 from collections.abc import Collection, Container, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, func, or_, select, update
-from sqlalchemy.orm import Session, selectinload, undefer
+from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select, update
+from sqlalchemy.orm import Session, make_transient_to_detached, selectinload, undefer
 
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.queue.runner import PROCESS_ID
@@ -20,19 +21,43 @@ _LONGEST_FAULT = 2000
 # Well below the number of parameters that a statement may have. The next sweep takes the rest.
 _MOST_ADOPTED = 10_000
 
+# Every submission runs these two, so they are built once and bypass the ORM's unit of work, which
+# would cost three times as much.
+_TABLE = Submission.metadata.tables[Submission.__tablename__]
+_COLUMNS = frozenset(_TABLE.c.keys())
+_INSERT = insert(_TABLE)
+_SET_RESULT = update(_TABLE).where(
+    _TABLE.c.id == bindparam("submission_id"), _TABLE.c.status != Status.GRADED
+)
+_BLANK = dict.fromkeys(_COLUMNS - {"id"}) | {"was_stalled": False}
 
-def record_result(session: Session, submission_id: int, report: Report) -> Submission | None:
-    """None if it has a result already, or is gone."""
-    submission = session.scalar(
-        update(Submission)
-        .where(Submission.id == submission_id, Submission.status != Status.GRADED)
-        .values(result_columns(report))
-        .returning(Submission)
-        .options(undefer(Submission.report_json))
-        .execution_options(synchronize_session=False)
-    )
-    if submission:
-        submission_graded.send(session, submission)
+
+def record_receipt(session: Session, **columns: Any) -> Submission:
+    columns = _BLANK | columns | {"status": Status.QUEUED, "holder": PROCESS_ID}
+    [submission_id] = session.connection().execute(_INSERT, columns).inserted_primary_key or ()
+    return _as_loaded(session, columns | {"id": submission_id})
+
+
+def record_result(session: Session, queued: Submission, report: Report) -> Submission | None:
+    """The graded submission, or None if it has a result already or is gone."""
+    result = result_columns(report)
+    if (
+        not session.connection()
+        .execute(_SET_RESULT, result | {"submission_id": queued.id})
+        .rowcount
+    ):
+        return None
+    graded = _as_loaded(session, {name: getattr(queued, name) for name in _COLUMNS} | result)
+    submission_graded.send(session, graded)
+    return graded
+
+
+def _as_loaded(session: Session, columns: dict[str, Any]) -> Submission:
+    """The object that reading this row would give."""
+    submission = Submission()
+    vars(submission).update(columns)
+    make_transient_to_detached(submission)
+    session.add(submission)
     return submission
 
 
@@ -85,7 +110,7 @@ def _claim(
         .values(status=Status.QUEUED, holder=PROCESS_ID, **changes)
         .returning(Submission)
         .options(
-            undefer(Submission.code),
+            undefer("*"),
             selectinload(Submission.problem),
             selectinload(Submission.version),
         )
