@@ -1,6 +1,8 @@
 """Everything that a worksheet's files import. docs/worksheets.md is the tutorial."""
 
-from tensortutor.grader.authoring import call, mistake
+from typing import Any
+
+from tensortutor.grader.authoring import Call, Rng, call, mistake
 from tensortutor.grader.authoring.problem import DrawCall
 from tensortutor.grader.worksheets import working
 from tensortutor.grader.worksheets.layers import count_parameters, trace
@@ -8,10 +10,14 @@ from tensortutor.grader.worksheets.messages import MOST_QUESTIONS
 from tensortutor.grader.worksheets.questions import Count, Field, Grid, Number, Shape, Table
 
 __all__ = [
+    "Answers",
+    "Call",
     "Count",
     "Grid",
     "Number",
+    "Rng",
     "Shape",
+    "Sizes",
     "Table",
     "Worksheet",
     "call",
@@ -20,6 +26,9 @@ __all__ = [
     "trace",
     "working",
 ]
+
+Answers = dict[str, Any]
+Sizes = tuple[int, ...]
 
 
 class Worksheet:

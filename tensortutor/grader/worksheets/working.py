@@ -22,15 +22,16 @@ def shape(sizes: Sequence[int]) -> str:
 
 
 def matrix(values: Tensor) -> str:
-    header = "| |" + "".join(f" {column + 1} |" for column in range(values.shape[1]))
+    header = "| Row |" + "".join(f" {column + 1} |" for column in range(values.shape[1]))
     rows = [f"| **{at + 1}** | {' | '.join(map(number, row))} |" for at, row in enumerate(values)]
-    return "\n".join(["| Row" + header[2:], "|--:" * (values.shape[1] + 1) + "|", *rows])
+    return "\n".join([header, "|--:" * (values.shape[1] + 1) + "|", *rows])
 
 
 def size_sum(size: int, kernel: int, padding: int = 0, stride: int = 1) -> str:
     """The output size formula, filled in and worked out."""
-    steps = (size - kernel + 2 * padding) // stride
-    return f"⌊({size} − {kernel} + 2 × {padding}) / {stride}⌋ + 1 = {steps + 1}"
+    spare = size - kernel + 2 * padding
+    filled_in = f"⌊({size} − {kernel} + 2 × {padding}) / {stride}⌋ + 1"
+    return f"{filled_in} = {spare // stride} + 1 = {spare // stride + 1}"
 
 
 def size_step(sides: Sequence[int], kernel: int, padding: int = 0, stride: int = 1) -> str:

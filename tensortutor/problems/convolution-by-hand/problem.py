@@ -1,17 +1,17 @@
 import torch
 
-from tensortutor.grader.worksheets.authoring import Grid, Worksheet, call
+from tensortutor.grader.worksheets.authoring import Call, Grid, Rng, Worksheet, call
 
 worksheet = Worksheet(output=Grid("Output"))
 
 
 @worksheet.example
-def lesson(rng):
+def lesson(rng: Rng) -> Call:
     image = torch.tensor([[1.0, 2, 0, 1], [0, 1, 3, 2], [2, 1, 0, 1], [1, 0, 2, 3]])
     return call(image=image, kernel=torch.tensor([[1.0, 0, -1]] * 3))
 
 
 @worksheet.variant
-def drawn(rng):
+def drawn(rng: Rng) -> Call:
     size = rng.choice([(4, 4), (4, 5), (5, 4)])
     return call(image=rng.whole(*size, low=0, high=5), kernel=rng.whole(3, 3, low=-1, high=2))

@@ -1,4 +1,4 @@
-from tensortutor.grader.worksheets.authoring import Count, Worksheet, call
+from tensortutor.grader.worksheets.authoring import Call, Count, Rng, Worksheet, call
 
 worksheet = Worksheet(
     inputs=Count("Values in the image"),
@@ -8,12 +8,12 @@ worksheet = Worksheet(
 
 
 @worksheet.example
-def lesson(rng):
+def lesson(rng: Rng) -> Call:
     return call(image=(3, 224, 224), hidden_units=1000, filters=32, kernel_size=3)
 
 
 @worksheet.variant
-def drawn(rng):
+def drawn(rng: Rng) -> Call:
     return call(
         image=(rng.choice([3, 4]), 8 * rng.integer(3, 16), 10 * rng.integer(3, 12)),
         hidden_units=100 * rng.integer(1, 9),

@@ -1,6 +1,6 @@
 import torch
 
-from tensortutor.grader.worksheets.authoring import Grid, Number, Shape, Worksheet, call
+from tensortutor.grader.worksheets.authoring import Call, Grid, Number, Rng, Shape, Worksheet, call
 
 worksheet = Worksheet(
     plane=Grid("planes[{_channel}]"),
@@ -11,13 +11,13 @@ worksheet = Worksheet(
 
 
 @worksheet.example
-def lesson(rng):
+def lesson(rng: Rng) -> Call:
     image = 15 * torch.arange(18).reshape(2, 3, 3)
     return call(image=image, photograph=(480, 640, 3), _channel=1, _order=(1, 2, 0))
 
 
 @worksheet.variant
-def drawn(rng):
+def drawn(rng: Rng) -> Call:
     return call(
         image=rng.whole(*rng.choice([(2, 3), (3, 2), (2, 4)]), 3, low=0, high=255),
         photograph=(20 * rng.integer(5, 40), 32 * rng.integer(4, 40), rng.choice([3, 4])),

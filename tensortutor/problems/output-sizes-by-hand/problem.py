@@ -1,9 +1,10 @@
 import torch
+from torch import Tensor
 
-from tensortutor.grader.worksheets.authoring import Count, Table, Worksheet, call
+from tensortutor.grader.worksheets.authoring import Call, Count, Rng, Table, Worksheet, call
 
 
-def rows(_layers):
+def rows(_layers: Tensor) -> list[str]:
     return ["W = {}, K = {}, P = {}, S = {}".format(*layer) for layer in _layers.tolist()]
 
 
@@ -11,12 +12,12 @@ worksheet = Worksheet(sizes=Table("Convolutions", rows, [Count("Output size")]))
 
 
 @worksheet.example
-def lesson(rng):
+def lesson(rng: Rng) -> Call:
     return call(_layers=torch.tensor([[32, 5, 0, 1], [32, 5, 2, 1], [32, 5, 0, 2], [28, 3, 1, 1]]))
 
 
 @worksheet.variant
-def drawn(rng):
+def drawn(rng: Rng) -> Call:
     padding_and_stride = [
         (0, 1),
         (rng.integer(1, 3), 1),

@@ -1,4 +1,4 @@
-from tensortutor.grader.worksheets.authoring import Count, Shape, Table, Worksheet, call
+from tensortutor.grader.worksheets.authoring import Call, Count, Rng, Shape, Table, Worksheet, call
 
 LAYERS = [
     "Conv: {_filters[0]} filters",
@@ -15,12 +15,12 @@ worksheet = Worksheet(
 
 
 @worksheet.example
-def lesson(rng):
+def lesson(rng: Rng) -> Call:
     return call(input_shape=(1, 28, 28), classes=10, _filters=(8, 16))
 
 
 @worksheet.variant
-def drawn(rng):
+def drawn(rng: Rng) -> Call:
     return call(
         input_shape=(rng.choice([1, 3]), 4 * rng.integer(4, 10), 4 * rng.integer(4, 10)),
         classes=rng.integer(3, 12),

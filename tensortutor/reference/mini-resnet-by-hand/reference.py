@@ -1,30 +1,39 @@
-from torch import nn
+from collections.abc import Iterator
+from typing import Any
 
-from tensortutor.grader.worksheets.authoring import mistake, trace, working
+from torch import Tensor, nn
+
+from tensortutor.grader.worksheets.authoring import (
+    Answers,
+    Sizes,
+    mistake,
+    trace,
+    working,
+)
 
 
-def normed(channels, filters, size, stride, bias):
+def normed(channels: int, filters: int, size: int, stride: int, bias: bool) -> nn.Module:
     convolution = nn.Conv2d(channels, filters, size, stride, size // 2, bias=bias)
     return nn.Sequential(convolution, nn.BatchNorm2d(filters))
 
 
 class Block(nn.Module):
-    def __init__(self, channels, filters, bias):
+    def __init__(self, channels: int, filters: int, bias: bool) -> None:
         super().__init__()
         self.main = nn.Sequential(
             normed(channels, filters, 3, 2, bias), normed(filters, filters, 3, 1, bias)
         )
         self.shortcut = normed(channels, filters, 1, 2, bias)
 
-    def forward(self, x):
+    def forward(self, x: Tensor) -> Tensor:
         return self.main(x) + self.shortcut(x)
 
 
-def with_total(rows):
+def with_total(rows: list[tuple[Sizes, int]]) -> Answers:
     return {"parts": rows, "total": sum(count for _, count in rows)}
 
 
-def reference(batch, classes, _widths, bias=False):
+def reference(batch: Sizes, classes: int, _widths: Sizes, bias: bool = False) -> Answers:
     parts = [
         normed(batch[1], _widths[0], 3, 1, bias),
         Block(*_widths[:2], bias),
@@ -35,7 +44,7 @@ def reference(batch, classes, _widths, bias=False):
     return with_total([((batch[0], *shape), count) for shape, count in trace(parts, batch[1:])])
 
 
-def changed(givens, *differences):
+def changed(givens: dict[str, Any], *differences: int) -> Answers:
     rows = reference(**givens)["parts"]
     return with_total(
         [(shape, count + by) for (shape, count), by in zip(rows, differences, strict=True)]
@@ -43,38 +52,38 @@ def changed(givens, *differences):
 
 
 @mistake
-def counted_biases(**givens):
+def counted_biases(**givens: Any) -> Answers:
     """You gave the convolutions biases. They have none, because BN would cancel them."""
     return reference(**givens, bias=True)
 
 
 @mistake
-def no_batch_norm(**givens):
+def no_batch_norm(**givens: Any) -> Answers:
     """You left out the BNs. Each has two parameters for each channel."""
     stem, first, second = givens["_widths"]
     return changed(givens, -2 * stem, -6 * first, -6 * second, 0, 0)
 
 
 @mistake
-def no_shortcuts(**givens):
+def no_shortcuts(**givens: Any) -> Answers:
     """You left out the shortcuts. In both blocks it is a 1×1 convolution and a BN."""
     stem, first, second = givens["_widths"]
     return changed(givens, 0, -(stem + 2) * first, -(first + 2) * second, 0, 0)
 
 
 @mistake
-def no_linear_bias(**givens):
+def no_linear_bias(**givens: Any) -> Answers:
     """The linear layer's biases are missing. Each class has one."""
     return changed(givens, 0, 0, 0, 0, -givens["classes"])
 
 
 @mistake
-def no_batch_axis(**givens):
+def no_batch_axis(**givens: Any) -> Answers:
     """Your shapes are those of one image. Put the batch axis first."""
     return {"parts": [(shape[1:], count) for shape, count in reference(**givens)["parts"]]}
 
 
-def worked(batch, classes, _widths):
+def worked(batch: Sizes, classes: int, _widths: Sizes) -> Iterator[str]:
     rows = reference(batch, classes, _widths)["parts"]
     shapes, counts = [working.shape(shape) for shape, _ in rows], [count for _, count in rows]
     yield (

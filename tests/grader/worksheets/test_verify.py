@@ -1,6 +1,6 @@
 import pytest
-from tensortutor.grader.verify import verify
 
+from tensortutor.grader.verify import verify
 from tensortutor.grader.worksheets.messages import Draw, Drawn
 from tests.support.worksheets import TUTORIAL, pooled_size
 

@@ -1,0 +1,7 @@
+from jinja2 import Environment
+
+from tensortutor.app import markdown
+
+
+def install(environment: Environment) -> None:
+    environment.filters["markdown"] = markdown.render

@@ -1,0 +1,1 @@
+"""Worksheets: each student's variants, their typed answers, and what may earn credit."""

@@ -1,0 +1,51 @@
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from tensortutor.app.accounts.permissions import SignedIn
+from tensortutor.app.errors import NotFound
+from tensortutor.app.fields import Id
+from tensortutor.app.lessons.library import lesson_of
+from tensortutor.app.rendering import render
+from tensortutor.app.site import Db
+from tensortutor.app.submissions.dependencies import Desk
+from tensortutor.app.worksheets import variants
+from tensortutor.app.worksheets.models import Variant
+from tensortutor.app.worksheets.schemas import VariantDetail
+from tensortutor.app.worksheets.workbook import Workbook
+from tensortutor.app.workspace.drafts import keeper_settings
+from tensortutor.app.workspace.hints import read_hints
+from tensortutor.app.workspace.overview import neighbours
+from tensortutor.app.workspace.progress import has_solved
+
+router = APIRouter()
+
+VARIANTS_LISTED = 10
+
+
+@router.get("/worksheets/{slug}")
+async def worksheet_page(
+    request: Request, db: Db, desk: Desk, user: SignedIn, slug: str, variant: Id | None = None
+) -> Response:
+    workbook = Workbook(db, desk, user)
+    shown = await (workbook.find(variant) if variant else workbook.open(slug))
+    if shown.problem.slug != slug:
+        raise NotFound("These numbers belong to another worksheet.")
+    return await run_in_threadpool(_page, request, workbook, shown, await workbook.describe(shown))
+
+
+def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetail) -> Response:
+    whose = book.db, book.user, shown.problem
+    recent = variants.variants_of(book.user, shown.problem).order_by(Variant.id.desc())
+    return render(
+        request,
+        "worksheets/worksheet.html",
+        problem=shown.problem,
+        statement=shown.problem.version.package.statement,
+        lesson=lesson_of(shown.problem),
+        variant=detail,
+        recent=book.db.scalars(recent.limit(VARIANTS_LISTED)).all(),
+        following=neighbours(*whose)[1],
+        solved=has_solved(*whose),
+        hints=read_hints(*whose),
+        keeper=keeper_settings(*whose),
+    )

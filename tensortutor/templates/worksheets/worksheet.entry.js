@@ -1,0 +1,135 @@
+import { api, pageUrl } from "../design/api.js";
+import { byId, element, rendered, tell } from "../design/dom.js";
+import { DraftKeeper } from "../drafts/keeper.js";
+import { showDraftStatus } from "../drafts/status.js";
+import { offerHints } from "../workspace/hints.js";
+import { showMarks } from "./marks.js";
+import { answersIn, withAnswers } from "./notes.js";
+import { askQuestions } from "./questions.js";
+
+const WAIT_SECONDS = 5;
+const QUERIES_LISTED = 4;
+const RETIRE_WARNING = "Seeing the solution retires these numbers. You can then draw new ones. Show it?";
+
+const form = byId("sheet");
+let variant = JSON.parse(form.dataset.variant);
+let marked = { marks: [], answers: {} };
+let isBusy = false;
+
+const addressOf = ({ id, problem }) => pageUrl(`/worksheets/${problem}`, { variant: id });
+const redrawMarks = () => showMarks(form, marked.marks, marked.answers, sheet.read());
+
+const keeper = new DraftKeeper(JSON.parse(form.dataset.keeper), showDraft);
+const sheet = askQuestions(byId("questions"), variant.questions, {
+  onRefuse: (reason) => tell(byId("failure"), reason),
+  onChange() {
+    keeper.changed(withAnswers(keeper.text, variant.id, sheet.read()));
+    redrawMarks();
+  },
+});
+
+function showDraft(text) {
+  sheet.write(answersIn(text, variant.id) ?? variant.last_check?.answers);
+  redrawMarks();
+}
+
+function clearFeedback() {
+  for (const notice of byId("feedback").children) notice.hidden = true;
+}
+
+function showCheck() {
+  const { answers, report, notice, diagnosis_html: diagnosis } = variant.last_check;
+  clearFeedback();
+  marked = { marks: report?.cases ?? [], answers };
+  redrawMarks();
+  if (!report) return tell(byId("progress"), notice ?? "Received. Checking…");
+  if (report.verdict !== "passed") {
+    return tell(byId("marks"), element("strong", {}, report.message), diagnosis ? rendered(diagnosis, "prose") : "");
+  }
+  byId("well-done").hidden = false;
+  if (!variant.is_example) byId("solved").hidden = false;
+}
+
+function showQueries(queries, answers) {
+  marked = { marks: queries.map(({ cell }) => ({ name: cell, status: "unreadable" })), answers };
+  redrawMarks();
+  const items = queries.slice(0, QUERIES_LISTED).map(({ label, message }) => element("li", {}, `${label}: ${message}`));
+  if (queries.length > items.length) items.push(element("li", {}, `And ${queries.length - items.length} more.`));
+  tell(byId("failure"), element("strong", {}, "Not checked, and no attempt spent."), element("ul", {}, ...items));
+  form.querySelector("[data-status=unreadable]")?.focus();
+}
+
+async function followCheck() {
+  showCheck();
+  while (variant.last_check.status === "queued" && !variant.last_check.notice) {
+    variant = await api("GET", `/variants/${variant.id}?wait=${WAIT_SECONDS}`);
+    showCheck();
+  }
+}
+
+async function check() {
+  const answers = sheet.read();
+  try {
+    variant = await api("POST", `/variants/${variant.id}/checks?wait=${WAIT_SECONDS}`, { answers });
+  } catch (error) {
+    if (error.problem.code !== "unreadable-answers") throw error;
+    clearFeedback();
+    return showQueries(error.problem.cells, answers);
+  }
+  await followCheck();
+  document.dispatchEvent(new Event("submission-graded"));
+  offerSolution();
+}
+
+/** Solving it may unlock the solution. */
+function offerSolution() {
+  byId("reveal").hidden = Boolean(variant.solution || variant.solution_refusal);
+  byId("locked").hidden = !variant.solution_refusal;
+}
+
+async function reveal() {
+  if (!variant.retired && !confirm(RETIRE_WARNING)) return;
+  await api("POST", `/variants/${variant.id}/reveal`);
+  await keeper.save();
+  location.hash = "solution";
+  location.reload();
+}
+
+async function draw(numbers) {
+  const drawn = await api("POST", `/worksheets/${variant.problem}`, { numbers });
+  await keeper.save();
+  location.assign(addressOf(drawn));
+}
+
+/** One action at a time, and whatever goes wrong is said. */
+async function perform(action) {
+  if (isBusy) return;
+  form.ariaBusy = isBusy = true;
+  try {
+    await action();
+  } catch (error) {
+    clearFeedback();
+    tell(byId("failure"), error.status === 401 ? "Your sign-in has ended. Reload the page to sign in again." : error.message);
+  }
+  form.ariaBusy = isBusy = false;
+}
+
+// Enter alone moves between cells, and must never spend an attempt.
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && !repeat) byId("check")?.click();
+});
+byId("check")?.addEventListener("click", () => perform(check));
+byId("reveal").addEventListener("click", () => perform(reveal));
+for (const button of document.querySelectorAll("[data-numbers]")) {
+  button.addEventListener("click", () => perform(() => draw(button.dataset.numbers)));
+}
+
+// Reloading must bring back these numbers, whatever another tab has drawn since.
+history.replaceState(null, "", addressOf(variant) + location.hash);
+showDraft(keeper.text);
+showDraftStatus(keeper);
+offerSolution();
+keeper.start();
+if (document.querySelector("[data-hints]")) offerHints();
+if (variant.last_check) perform(followCheck);

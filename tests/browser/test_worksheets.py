@@ -1,0 +1,112 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import assert_accessible, assert_fits_a_phone
+
+CONVOLUTION = "/problems/convolution-by-hand"
+PASTES = {
+    "0\t0\r\n−2\t-4\r\n": [["0", "0"], ["−2", "-4"]],
+    "tensor([[ 0.,  0.],\n        [-2., -4.]])": [["0.", "0."], ["-2.", "-4."]],
+    "[[1, 2], [3, 4]]": [["1", "2"], ["3", "4"]],
+    "\n3,75 2,25\n\n3 15/4\n": [["3,75", "2,25"], ["3", "15/4"]],
+    "3,75;2,25\n3;4": [["3,75", "2,25"], ["3", "4"]],
+    "5,6\n7,8": [["5", "6"], ["7", "8"]],
+    "1, 2, 3\n4, 5, 6": [["1", "2", "3"], ["4", "5", "6"]],
+}
+
+
+def cell(page, row, column, name="output"):
+    return page.locator(f'[name="{name}[{row}][{column}]"]')
+
+
+def grid(page):
+    return page.locator("#questions tbody tr").evaluate_all(
+        "rows => rows.map(row => [...row.querySelectorAll('input')].map(field => field.value))"
+    )
+
+
+def paste(field, text):
+    field.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    field.press("Control+v")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.fixture
+def sheet(visit, student):
+    return visit(student, CONVOLUTION, permissions=["clipboard-read", "clipboard-write"])
+
+
+def test_from_the_example_to_a_worked_solution(sheet):
+    expect(sheet.locator("#questions input")).to_have_count(1)
+    sheet.get_by_label("Rows of Output").select_option("2")
+    sheet.get_by_label("Columns of Output").select_option("2")
+    cell(sheet, 0, 0).focus()
+    for key in ("0", "ArrowRight", "0", "Enter", "4", "Home", "ArrowLeft", "x", "Control+Enter"):
+        sheet.keyboard.press(key)
+    expect(sheet.locator("#failure")).to_contain_text("row 2, column 1: Type one number")
+    expect(cell(sheet, 1, 0)).to_be_focused()
+
+    cell(sheet, 1, 0).fill("2")
+    press(sheet, "Check")
+    expect(sheet.locator("#marks")).to_contain_text("You flipped the kernel")
+    expect(cell(sheet, 0, 0)).to_have_accessible_description("Right")
+    expect(cell(sheet, 1, 0)).to_have_accessible_description("Wrong")
+    assert_accessible(sheet)
+    cell(sheet, 1, 0).fill("−2")
+    expect(sheet.get_by_role("img", name="Wrong")).to_have_count(1)
+    cell(sheet, 1, 1).fill("-4")
+    press(sheet, "Check")
+    press(sheet, "Get my own numbers")
+
+    expect(sheet.locator("#sheet-title")).to_have_text("Your numbers")
+    cell(sheet, 0, 0).fill("1")
+    press(sheet, "Check")
+    expect(sheet.get_by_text("Not the right size")).to_be_visible()
+    sheet.once("dialog", lambda dialog: dialog.accept())
+    press(sheet, "Show the solution")
+    expect(sheet.locator("#solution")).to_contain_text("Row 2, column 2:")
+    expect(sheet.locator("#check")).to_have_count(0)
+    assert_accessible(sheet)
+    assert_fits_a_phone(sheet)
+
+
+def test_pasted_rows_fill_and_grow_the_grid(sheet):
+    for text, rows in PASTES.items():
+        paste(cell(sheet, 0, 0), text)
+        assert grid(sheet) == rows, text
+    expect(sheet.get_by_label("Columns of Output")).to_have_value("3")
+    paste(cell(sheet, 0, 0), "9 " * 13)
+    expect(sheet.locator("#failure")).to_contain_text("do not fit")
+    sheet.get_by_label("Rows of Output").select_option("1")
+    sheet.get_by_label("Rows of Output").select_option("2")
+    assert grid(sheet) == rows
+
+    sheet.goto("/worksheets/small-cnn-by-hand")
+    paste(cell(sheet, 0, 0, "layers"), "(8, 28, 28)\t80\n8 x 14 x 14\t0\n")
+    assert grid(sheet)[:3] == [["(8, 28, 28)", "80"], ["8 x 14 x 14", "0"], ["", ""]]
+    assert_accessible(sheet)
+    assert_fits_a_phone(sheet)
+
+
+def test_typed_answers_outlast_a_sign_in_new_numbers_and_the_device(sheet, student, sign_in, visit):
+    example = sheet.url
+    sheet.context.clear_cookies()
+    cell(sheet, 0, 0).fill("15/4")
+    expect(sheet.get_by_role("link", name="Sign in again")).to_be_visible()
+    sign_in(sheet.context, student)
+    sheet.reload()
+    expect(cell(sheet, 0, 0)).to_have_value("15/4")
+
+    press(sheet, "New numbers")
+    expect(sheet.locator("#sheet-title")).to_have_text("Your numbers")
+    expect(cell(sheet, 0, 0)).to_have_value("")
+    with sheet.expect_response("**/draft"):
+        cell(sheet, 0, 0).fill("<b>7")
+
+    elsewhere = visit(student, CONVOLUTION)
+    expect(cell(elsewhere, 0, 0)).to_have_value("<b>7")
+    elsewhere.goto(example)
+    expect(cell(elsewhere, 0, 0)).to_have_value("15/4")
