@@ -14,8 +14,10 @@ class LateStep(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    days: int = Field(0, ge=0, le=366, description="Calendar days in the course's time zone.")
-    hours: float = Field(0, ge=0, le=1000, description="Elapsed hours, after those days.")
+    days: int = Field(
+        default=0, ge=0, le=366, description="Calendar days in the course's time zone."
+    )
+    hours: float = Field(default=0, ge=0, le=1000, description="Elapsed hours, after those days.")
     percent: float = Field(gt=0, le=100)
 
     def ends(self, due_at: datetime, zone: ZoneInfo) -> datetime:

@@ -55,7 +55,7 @@ def enter(
     return access
 
 
-def courses_with_member(user: User) -> Select[Any]:
+def courses_with_member(user: User) -> Select[Any, Any]:
     """Each course that the user can enter, with their place in it, for `access_of`."""
     own = and_(Member.course_id == Course.id, Member.user_id == user.id, Member.active)
     return select(Course, Member).join(Member, own, isouter=user.is_admin)

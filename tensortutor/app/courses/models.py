@@ -115,7 +115,7 @@ class AuditEntry(Base):
     )
     action: Mapped[str] = mapped_column(String(30))
     summary: Mapped[str] = mapped_column(Text)
-    comment: Mapped[str] = mapped_column(Text, default="")
+    comment: Mapped[str] = mapped_column(Text, default="", info={"secret": True})
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     actor: Mapped[User | None] = relationship()

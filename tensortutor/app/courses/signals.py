@@ -3,5 +3,7 @@ from tensortutor.app.events import Signal
 
 # Their account, role or activity changed, and with it which work counts.
 members_changed = Signal[list[Member]]()
-# Its time zone changed, or it was archived or reopened, and with that its deadlines.
+# Its time zone changed, or it was reopened, and with that its deadlines.
 course_times_changed = Signal[Course]()
+# (kept, gone): two places turn out to be one person's, and the second is about to be deleted.
+members_merging = Signal[tuple[Member, Member]]()

@@ -1,0 +1,95 @@
+from itertools import groupby
+from operator import attrgetter
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy.orm import Session
+
+from tensortutor.app import markdown
+from tensortutor.app.accounts.permissions import SignedIn
+from tensortutor.app.assignments.extensions import extensions_of
+from tensortutor.app.assignments.finding import find_assignment, visible_assignments
+from tensortutor.app.assignments.models import Assignment
+from tensortutor.app.assignments.standing import phase_of, standings
+from tensortutor.app.assignments.summary import summaries
+from tensortutor.app.catalog.access import find_problem, problems_for_course
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.catalog.tracks import track_title
+from tensortutor.app.courses.access import Access, CourseInstructor, CourseMember
+from tensortutor.app.courses.listing import PageNumber, count_of, listing
+from tensortutor.app.database import now
+from tensortutor.app.fields import Id
+from tensortutor.app.gradebook.table import students
+from tensortutor.app.rendering import render
+from tensortutor.app.site import Db
+
+router = APIRouter()
+
+
+@router.get("/courses/{course_id}")
+def assignments_page(request: Request, db: Db, access: CourseMember) -> Response:
+    assignments = db.scalars(visible_assignments(access)).all()
+    if access.member and not access.is_staff:
+        own = standings(db, [access.member], assignments)
+        return render(request, "assignments/own_list.html", access=access, standings=own)
+    return render(
+        request,
+        "assignments/list.html",
+        access=access,
+        assignments=[(each, phase_of(each.terms(), now())) for each in assignments],
+        students=count_of(db, students(access.course.id)),
+    )
+
+
+@router.get("/courses/{course_id}/assignments/new")
+def new_assignment_page(request: Request, db: Db, access: CourseInstructor) -> Response:
+    return _form(request, db, access, None)
+
+
+@router.get("/courses/{course_id}/assignments/{assignment_id}/edit")
+def edit_assignment_page(
+    request: Request, db: Db, access: CourseInstructor, assignment_id: Id
+) -> Response:
+    return _form(request, db, access, find_assignment(db, access, assignment_id))
+
+
+@router.get("/courses/{course_id}/assignments/{assignment_id}")
+def assignment_page(
+    request: Request, db: Db, access: CourseMember, assignment_id: Id, page: PageNumber = 1
+) -> Response:
+    assignment = find_assignment(db, access, assignment_id)
+    instructions = markdown.render(assignment.instructions)
+    if access.member and not access.is_staff:
+        [standing] = standings(db, [access.member], [assignment])
+        return render(
+            request,
+            "assignments/own.html",
+            access=access,
+            standing=standing,
+            instructions=instructions,
+        )
+    return render(
+        request,
+        "assignments/assignment.html",
+        access=access,
+        assignment=assignment,
+        instructions=instructions,
+        phase=phase_of(assignment.terms(), now()),
+        summaries=summaries(db, assignment),
+        students=count_of(db, students(access.course.id)),
+        extensions=listing(db, extensions_of(assignment), page),
+    )
+
+
+@router.get("/problems/{slug}/assignments")
+def problem_terms_fragment(request: Request, db: Db, user: SignedIn, slug: str) -> Response:
+    return render(request, "assignments/problem_terms.html", problem=find_problem(db, user, slug))
+
+
+def _form(request: Request, db: Session, access: Access, assignment: Assignment | None) -> Response:
+    problems = db.scalars(problems_for_course(access.course.id).where(~Problem.practice_only))
+    tracks = [
+        (track_title(at), list(found)) for at, found in groupby(problems, attrgetter("track"))
+    ]
+    return render(
+        request, "assignments/form.html", access=access, assignment=assignment, tracks=tracks
+    )

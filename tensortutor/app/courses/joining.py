@@ -1,0 +1,109 @@
+"""How an account comes to hold a place: always by its owner's own act, with a code."""
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import Credential, User
+from tensortutor.app.courses import audit
+from tensortutor.app.courses.access import Access, find_member
+from tensortutor.app.courses.identity import split_name
+from tensortutor.app.courses.invitations import Door
+from tensortutor.app.courses.members import enrol, place_of
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, AuditEntry, CourseRole, Member
+from tensortutor.app.courses.schemas import JoinDetails, Match
+from tensortutor.app.courses.signals import members_changed, members_merging
+from tensortutor.app.database import lock
+from tensortutor.app.errors import Conflict, Forbidden
+
+_LISTED_DETAILS = ("email", "username", "student_id", "lms_user_id", "groups", "role")
+
+
+def join(session: Session, door: Door, user: User, details: JoinDetails) -> Member:
+    """Joining again changes nothing."""
+    lock(session, door.course)
+    lock(session, user)
+    own = place_of(session, door.course, user)
+    if own and not own.active:
+        raise Forbidden("You were dropped from this course. Its instructor can add you back.")
+    if door.place:
+        return _claim(session, door.place, user, own)
+    if own is None:
+        own = enrol(session, door.course, user)
+        # Exports match on the username, and here anyone can pick any.
+        own.username, own.self_declared = None, True
+        own.email, own.student_id = details.email or user.email, details.student_id
+    return own
+
+
+def check_own_session(credential: Credential) -> None:
+    """A sign-in link from one course must not carry its holder into another."""
+    if credential.issuer_id:
+        raise Forbidden("You came in by a link from one course. Sign out to join another.")
+
+
+def check_unclaimed(place: Member | None, user: User | None) -> None:
+    if place and place.user_id not in (None, user and user.id):
+        raise Conflict(
+            "This invitation has been used. If that was you, sign in to that account. "
+            "If not, tell your instructor."
+        )
+
+
+def _claim(session: Session, place: Member, user: User, own: Member | None) -> Member:
+    session.refresh(place)
+    check_unclaimed(place, user)
+    if own is None:
+        place.user = user
+        place.set_name(None if place.name else split_name(user.name))
+        members_changed.send(session, [place])
+    elif own is not place:
+        if not own.self_declared:
+            raise Conflict("You are in this course already, and this invitation is someone else's.")
+        _merge(session, own, place)
+    return own or place
+
+
+def suggested_matches(session: Session, course_id: int) -> list[Match]:
+    """Those who joined by code and gave the email or student ID of an unclaimed place."""
+    people = select(Member.id, Member.email, Member.student_id, Member.username).where(
+        Member.course_id == course_id, IS_ACTIVE_STUDENT
+    )
+    joined = session.execute(people.where(Member.self_declared).order_by(Member.id)).all()
+    if not joined:
+        return []
+    places = {
+        key.casefold(): place_id
+        for place_id, *keys in session.execute(people.where(Member.user_id.is_(None)))
+        for key in keys
+        if key
+    }
+    claims: dict[int, list[int]] = {}
+    for member_id, *keys in joined:
+        found = {places.get(key.casefold()) for key in keys if key} - {None}
+        if len(found) == 1 and (place_id := found.pop()):
+            claims.setdefault(place_id, []).append(member_id)
+    # Where two claim one place, only a person can tell which is right.
+    return [Match(member_id=ids[0], place_id=at) for at, ids in claims.items() if len(ids) == 1]
+
+
+def confirm_match(session: Session, access: Access, match: Match) -> None:
+    lock(session, access.course)
+    member, place = (find_member(session, access, at) for at in (match.member_id, match.place_id))
+    if not member.self_declared or place.user_id or place.role is not CourseRole.STUDENT:
+        raise Conflict("Match someone who joined by code with a student who has not joined yet.")
+    _merge(session, member, place)
+    audit.record(session, access, "member", "Matched with the roster.", member_id=member.id)
+
+
+def _merge(session: Session, member: Member, place: Member) -> None:
+    """The member's id lives on, since their grades may have gone to other systems under it."""
+    members_merging.send(session, (member, place))
+    session.execute(
+        update(AuditEntry).where(AuditEntry.member_id == place.id).values(member_id=member.id)
+    )
+    for detail in _LISTED_DETAILS:
+        setattr(member, detail, getattr(place, detail) or getattr(member, detail))
+    member.set_name(split_name(place.sort_name) if place.name else None)
+    member.self_declared = False
+    session.delete(place)
+    members_changed.send(session, [member])

@@ -1,0 +1,62 @@
+"""Long lists on a course's pages: a search for people, and numbered pages."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from math import ceil
+from typing import Annotated, Any
+
+from fastapi import Query
+from sqlalchemy import Select, func, or_, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.courses.identity import search_form
+from tensortutor.app.courses.models import Member
+from tensortutor.app.fields import Text
+
+PAGE_SIZE = 50
+
+Search = Annotated[
+    Text, Query(max_length=200, description="Part of a name, email, username or student ID.")
+]
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: list[Any]
+    count: int
+    page: int
+    pages: int
+
+
+def people(course_id: int, search: str = "") -> Select[Any]:
+    """Each word of the search must be somewhere in their details."""
+    query = select(Member).where(Member.course_id == course_id)
+    for word in search.replace(",", " ").split()[:5]:
+        keys = (Member.email, Member.username, Member.student_id)
+        in_keys = (key.icontains(word, autoescape=True) for key in keys)
+        in_name = Member.sort_key.contains(search_form(word), autoescape=True)
+        query = query.where(or_(in_name, *in_keys))
+    return query.order_by(Member.sort_key, Member.id)
+
+
+def count_of(session: Session, query: Select[Any]) -> int:
+    return session.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+
+
+def listing(session: Session, query: Select[Any], page: int) -> Listing:
+    return _cut(
+        count_of(session, query),
+        page,
+        lambda start: session.scalars(query.offset(start).limit(PAGE_SIZE)),
+    )
+
+
+def page_of(items: list[Any], page: int) -> Listing:
+    return _cut(len(items), page, lambda start: items[start : start + PAGE_SIZE])
+
+
+def _cut(count: int, page: int, items_from: Callable[[int], Iterable[Any]]) -> Listing:
+    pages = max(1, ceil(count / PAGE_SIZE))
+    page = min(page, pages)
+    return Listing(list(items_from((page - 1) * PAGE_SIZE)), count, page, pages)

@@ -1,0 +1,132 @@
+"""Adding, changing and removing a course's people."""
+
+import secrets
+from typing import Any
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.accounts.models import User
+from tensortutor.app.accounts.users import add_user, new_user
+from tensortutor.app.courses import audit
+from tensortutor.app.courses.access import Access
+from tensortutor.app.courses.identity import Name, split_name
+from tensortutor.app.courses.models import Course, CourseRole, Member, new_invitation_salt
+from tensortutor.app.courses.schemas import MemberChanges, NewMember
+from tensortutor.app.courses.signals import members_changed
+from tensortutor.app.database import lock
+from tensortutor.app.errors import Conflict, Invalid
+
+_KEYS = {
+    "email": "email",
+    "username": "username",
+    "student_id": "student ID",
+    "external_id": "external id",
+}
+
+
+def place_of(session: Session, course: Course, user: User) -> Member | None:
+    return session.scalar(
+        select(Member).where(Member.course_id == course.id, Member.user_id == user.id)
+    )
+
+
+def enrol(
+    session: Session, course: Course, user: User, role: CourseRole = CourseRole.STUDENT
+) -> Member:
+    """Give an account a place. Only for a user who has asked for it, as it shows their details."""
+    member = Member(course=course, user=user, role=role, email=user.email, username=user.username)
+    member.set_name(split_name(user.name))
+    session.add(member)
+    members_changed.send(session, [member])
+    session.flush()
+    return member
+
+
+def with_external_id(session: Session, course: Course, external_id: str | None) -> Member | None:
+    """It locks the course, so that two requests to add one person cannot both find nobody."""
+    lock(session, course)
+    same = Member.course_id == course.id, Member.external_id == external_id
+    return session.scalar(select(Member).where(*same)) if external_id else None
+
+
+def add_member(session: Session, access: Access, details: NewMember) -> Member:
+    if not any(getattr(details, key) for key in _KEYS):
+        raise Invalid("Give an email, a username, a student ID or an external id.")
+    member = Member(course_id=access.course.id, role=details.role)
+    _set_details(session, access, member, details.model_dump(exclude={"role"}))
+    session.add(member)
+    session.flush()
+    audit.record(session, access, "member", f"Added as {member.role}.", member_id=member.id)
+    return member
+
+
+def change_member(session: Session, access: Access, member: Member, changes: MemberChanges) -> None:
+    given = changes.model_dump(exclude_unset=True)
+    role, active = given.pop("role", member.role), given.pop("active", member.active)
+    _set_details(session, access, member, given)
+    if (role, active) != (member.role, member.active):
+        if role is not CourseRole.INSTRUCTOR or not active:
+            _keep_an_instructor(session, access, member)
+        member.role, member.active = role, active
+        summary = f"Now {role}." if active else "Dropped from the course."
+        audit.record(session, access, "member", summary, member_id=member.id)
+        members_changed.send(session, [member])
+
+
+def remove_member(session: Session, access: Access, member: Member) -> None:
+    """Someone who has joined is only dropped: their grades stay, and no code lets them back in."""
+    if member.user_id:
+        change_member(session, access, member, MemberChanges(active=False))
+    else:
+        audit.record(session, access, "member", "Removed a place that nobody had claimed.")
+        session.delete(member)
+
+
+def reinvite(session: Session, access: Access, member: Member) -> None:
+    """Void their personal link, and free the place from any account that has claimed it."""
+    member.invitation_salt = new_invitation_salt()
+    if member.user_id:
+        _keep_an_instructor(session, access, member)
+        member.user, member.external_id = None, None
+        member.made_account = member.self_declared = False
+        audit.record(session, access, "member", "Detached from its account.", member_id=member.id)
+        members_changed.send(session, [member])
+
+
+def _set_details(session: Session, access: Access, member: Member, given: dict[str, Any]) -> None:
+    lock(session, access.course)
+    for key, called in _KEYS.items():
+        value = given.get(key)
+        if value and value != getattr(member, key) and _is_taken(session, member, key, value):
+            raise Conflict(f"Someone in this course already has the {called} {value}.")
+    name = None
+    if "name" in given and (text := given.pop("name")) != member.name:
+        name = split_name(text) if text else Name("", "")
+    for key, value in given.items():
+        setattr(member, key, value)
+    member.set_name(name)
+    if member.external_id and member.user_id is None:
+        # The username is ours, so that it neither takes nor tests for anyone else's.
+        username = f"course{member.course_id}-{secrets.token_hex(6)}"
+        member.user = add_user(session, new_user(username, name=member.label[:200]))
+        member.made_account = True
+
+
+def _is_taken(session: Session, member: Member, key: str, value: str) -> bool:
+    column = getattr(Member, key)
+    same = column == value if key == "external_id" else func.lower(column) == func.lower(value)
+    others = Member.course_id == member.course_id, Member.id != member.id
+    return session.scalar(select(Member.id).where(*others, same).limit(1)) is not None
+
+
+def _keep_an_instructor(session: Session, access: Access, leaving: Member) -> None:
+    lock(session, access.course)
+    instructors = select(Member.id).where(
+        Member.course_id == access.course.id,
+        Member.role == CourseRole.INSTRUCTOR,
+        Member.active,
+        Member.user_id.is_not(None),
+    )
+    if session.scalars(instructors).all() == [leaving.id]:
+        raise Conflict("A course needs an instructor. Add another one first.")

@@ -1,0 +1,73 @@
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import and_
+
+from tensortutor.app.assignments.finding import visible_assignments
+from tensortutor.app.assignments.standing import standings
+from tensortutor.app.courses import audit
+from tensortutor.app.courses.access import CourseStaff, find_member
+from tensortutor.app.courses.invitations import invitation, personal_code
+from tensortutor.app.courses.joining import suggested_matches
+from tensortutor.app.courses.listing import PAGE_SIZE, PageNumber, Search, count_of, listing, people
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, CourseRole, Member
+from tensortutor.app.courses.stewardship import may_manage_account
+from tensortutor.app.fields import Id
+from tensortutor.app.rendering import render
+from tensortutor.app.site import Db
+
+router = APIRouter(prefix="/courses/{course_id}/people")
+
+_WAITING = and_(IS_ACTIVE_STUDENT, Member.user_id.is_(None))
+_SHOWN = {
+    "all": Member.active,
+    "staff": and_(Member.active, Member.role != CourseRole.STUDENT),
+    "waiting": _WAITING,
+    "by-code": and_(Member.active, Member.self_declared),
+    "dropped": ~Member.active,
+}
+
+
+@router.get("")
+def people_page(
+    request: Request,
+    db: Db,
+    access: CourseStaff,
+    q: Search = "",
+    show: Literal["all", "staff", "waiting", "by-code", "dropped"] = "all",
+    page: PageNumber = 1,
+) -> Response:
+    course = access.course
+    matches = suggested_matches(db, course.id)[:PAGE_SIZE] if access.is_instructor else []
+    ids = [at for match in matches for at in (match.member_id, match.place_id)]
+    matched = {each.id: each for each in db.scalars(people(course.id).where(Member.id.in_(ids)))}
+    return render(
+        request,
+        "courses/people.html",
+        access=access,
+        people=listing(db, people(course.id, q).where(_SHOWN[show]), page),
+        waiting=count_of(db, people(course.id).where(_WAITING)),
+        matches=[(matched[match.member_id], matched[match.place_id]) for match in matches],
+        join=invitation(request, course.join_code) if course.join_code else None,
+        q=q,
+        show=show,
+    )
+
+
+@router.get("/{member_id:int}")
+def person_page(request: Request, db: Db, access: CourseStaff, member_id: Id) -> Response:
+    member = find_member(db, access, member_id)
+    is_student = member.role is CourseRole.STUDENT
+    assignments = db.scalars(visible_assignments(access)).all() if is_student else []
+    unclaimed = people(access.course.id).where(_WAITING)
+    return render(
+        request,
+        "courses/person.html",
+        access=access,
+        member=member,
+        standings=standings(db, [member], assignments),
+        entries=db.scalars(audit.entries(access.course.id, member.id).limit(PAGE_SIZE)).all(),
+        invitation=invitation(request, personal_code(db, member)),
+        may_reset=member.user is not None and may_manage_account(db, access.user, member.user),
+        places=db.scalars(unclaimed).all() if member.self_declared else [],
+    )

@@ -1,0 +1,39 @@
+"""Reading a course's submissions as attempts, with the scores that count in that course."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.assignments.credit import Attempt
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
+from tensortutor.app.regrades.models import Rescore
+from tensortutor.app.submissions.models import Submission
+
+# Keyed by (member id, problem id).
+Attempts = dict[tuple[int, int], list[Attempt]]
+
+IN_FORCE = and_(
+    Rescore.submission_id == Submission.id, Rescore.course_id == Member.course_id, Rescore.in_force
+)
+SCORE = func.coalesce(Rescore.score, Submission.score)
+
+_ATTEMPTS = (
+    select(Member.id, Submission.problem_id)
+    .add_columns(Submission.id, Submission.received_at, SCORE, Submission.was_stalled)
+    .join(Submission, Submission.user_id == Member.user_id)
+    .outerjoin(Rescore, IN_FORCE)
+    .where(IS_ACTIVE_STUDENT)
+)
+
+
+def load_attempts(
+    session: Session, who: ColumnElement[bool], problem_ids: Collection[int]
+) -> Attempts:
+    """`who` is a condition on members."""
+    attempts: Attempts = defaultdict(list)
+    rows = session.execute(_ATTEMPTS.where(who, Submission.problem_id.in_(problem_ids)))
+    for member_id, problem_id, *attempt in rows:
+        attempts[member_id, problem_id].append(Attempt(*attempt))
+    return attempts

@@ -1,0 +1,76 @@
+"""Students by problems, for the gradebook's page, its API and its exports."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.assignments.finding import find_assignment, visible_assignments
+from tensortutor.app.assignments.models import Assignment
+from tensortutor.app.courses.access import Access
+from tensortutor.app.courses.listing import people
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT
+from tensortutor.app.gradebook.layouts import Column, Line, Sheet
+from tensortutor.app.gradebook.models import POINTS, Grade
+from tensortutor.app.gradebook.points import total
+
+Grain = Literal["assignment", "problem"]
+
+
+class Mark(NamedTuple):
+    points: float
+    late: bool
+    overridden: bool
+
+
+def students(course_id: int, search: str = "") -> Select[Any]:
+    return people(course_id, search).where(IS_ACTIVE_STUDENT)
+
+
+def chosen_assignments(
+    session: Session, access: Access, assignment_id: int | None
+) -> Sequence[Assignment]:
+    if assignment_id:
+        return [find_assignment(session, access, assignment_id)]
+    return session.scalars(visible_assignments(access)).all()
+
+
+def marks_of(session: Session, member_ids: Sequence[int]) -> dict[tuple[int, int], Mark]:
+    """By member and assigned problem. What was not attempted is absent."""
+    rows = session.execute(
+        select(Grade.member_id, Grade.assigned_id, POINTS, Grade.late, Grade.override).where(
+            Grade.member_id.in_(member_ids), POINTS.is_not(None)
+        )
+    )
+    return {
+        (member_id, assigned_id): Mark(points, late, override is not None)
+        for member_id, assigned_id, points, late, override in rows
+    }
+
+
+def sheet_of(
+    session: Session, course_id: int, assignments: Sequence[Assignment], by: Grain
+) -> Sheet:
+    columns: list[Column] = []
+    parts: list[list[int]] = []
+    for assignment in assignments:
+        if by == "assignment":
+            columns.append(Column(assignment.title, assignment.points))
+            parts.append([assigned.id for assigned in assignment.problems])
+            continue
+        for assigned in assignment.problems:
+            columns.append(Column(f"{assignment.title}: {assigned.problem.title}", assigned.points))
+            parts.append([assigned.id])
+    grades = select(Grade.member_id, Grade.assigned_id, POINTS)
+    grades = grades.where(Grade.assigned_id.in_([at for part in parts for at in part]))
+    earned = {(member_id, at): points for member_id, at, points in session.execute(grades)}
+    lines = [
+        Line(
+            *(each.name, each.sort_name, each.email, each.username),
+            *(each.student_id, each.lms_user_id, each.groups),
+            [total(earned.get((each.id, at)) for at in part) for part in parts],
+        )
+        for each in session.scalars(students(course_id))
+    ]
+    return Sheet(columns, lines)

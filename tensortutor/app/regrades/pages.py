@@ -1,0 +1,61 @@
+from fastapi import APIRouter, Request, Response
+
+from tensortutor.app.courses.access import CourseMember, CourseStaff
+from tensortutor.app.courses.listing import PageNumber, listing, page_of
+from tensortutor.app.fields import Id
+from tensortutor.app.regrades import lifecycle
+from tensortutor.app.regrades.models import Stage
+from tensortutor.app.regrades.preview import changes_of
+from tensortutor.app.regrades.reports import regraded_report
+from tensortutor.app.rendering import render
+from tensortutor.app.reports.rendering import render_report
+from tensortutor.app.site import Db
+
+router = APIRouter(prefix="/courses/{course_id}/regrades")
+
+
+@router.get("")
+def regrades_page(request: Request, db: Db, access: CourseStaff, page: PageNumber = 1) -> Response:
+    return render(
+        request,
+        "regrades/list.html",
+        access=access,
+        regrades=listing(db, lifecycle.regrades_of(access.course.id), page),
+        problems=db.scalars(lifecycle.regradable(access.course.id)).all(),
+    )
+
+
+@router.get("/{regrade_id}")
+def regrade_page(
+    request: Request,
+    db: Db,
+    access: CourseStaff,
+    regrade_id: Id,
+    allow_lower: bool = False,
+    page: PageNumber = 1,
+) -> Response:
+    regrade = lifecycle.find_regrade(db, access, regrade_id)
+    changes = changes_of(db, regrade, allow_lower) if regrade.stage is Stage.READY else []
+    return render(
+        request,
+        "regrades/regrade.html",
+        access=access,
+        regrade=regrade,
+        allow_lower=allow_lower,
+        changes=page_of(changes, page),
+        lowered=sum(change.is_lower for change in changes),
+    )
+
+
+@router.get("/{regrade_id}/reports/{submission_id}")
+def regraded_report_page(
+    request: Request, db: Db, access: CourseMember, regrade_id: Id, submission_id: Id
+) -> Response:
+    return render(
+        request,
+        "regrades/report.html",
+        access=access,
+        report=render_report(regraded_report(db, access, regrade_id, submission_id)),
+        regrade=lifecycle.find_regrade(db, access, regrade_id),
+        submission_id=submission_id,
+    )

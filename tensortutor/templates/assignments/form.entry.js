@@ -1,0 +1,61 @@
+// The two lists of the assignment form, and the release time that only one choice needs.
+
+const form = document.getElementById("assignment");
+const choice = document.getElementById("problem-choice");
+const problems = form.querySelector("[data-rows=problems]");
+const lateSteps = form.querySelector("[data-rows=late_credit]");
+
+const fieldOf = (row, name) => row.querySelector(`[name=${name}]`);
+
+function addRow(list, template) {
+  list.append(document.getElementById(template).content.cloneNode(true));
+  return list.lastElementChild;
+}
+
+const actions = {
+  addProblem() {
+    const [option] = choice.selectedOptions;
+    if (!option || option.disabled) return;
+    const row = addRow(problems, "problem-row");
+    fieldOf(row, "problem").value = option.value;
+    row.querySelector("[data-title]").textContent = option.text;
+  },
+  addLateStep() {
+    const last = lateSteps.lastElementChild;
+    const row = addRow(lateSteps, "late-row");
+    if (last) {
+      fieldOf(row, "days").value = Number(fieldOf(last, "days").value) + 1;
+      fieldOf(row, "percent").value = Math.max(10, fieldOf(last, "percent").value - 20);
+    }
+    fieldOf(row, "percent").focus();
+  },
+  raise(row) {
+    // Moving the other row keeps the focus on this one's button.
+    if (row.previousElementSibling) row.after(row.previousElementSibling);
+  },
+  remove(row) {
+    row.parentElement.nextElementSibling.querySelector("button").focus();
+    row.remove();
+  },
+};
+
+function update() {
+  const chosen = new Set([...problems.children].map((row) => fieldOf(row, "problem").value));
+  const options = [...choice.options];
+  for (const option of options) option.disabled = chosen.has(option.value);
+  const next = options.find((option) => !option.disabled && option.index >= choice.selectedIndex);
+  if (next) next.selected = true;
+  choice.setCustomValidity(chosen.size ? "" : "Add at least one problem.");
+
+  const releaseTime = form.elements.solutions_at;
+  releaseTime.disabled = releaseTime.parentElement.hidden = form.elements.solutions.value !== "at-time";
+}
+
+form.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-does]");
+  if (!button) return;
+  actions[button.dataset.does](button.closest("[data-row]"));
+  update();
+});
+form.elements.solutions.addEventListener("change", update);
+update();

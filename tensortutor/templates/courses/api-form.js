@@ -1,0 +1,29 @@
+// Sends the forms of parts.html's api_form. A refusal leaves all that was typed in place.
+
+import { api, pageUrl } from "../design/api.js";
+import { element } from "../design/dom.js";
+import { whileBusy } from "./busy.js";
+import { valuesOf } from "./form-values.js";
+import { answer, keepForNextPage, notice } from "./notices.js";
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.path || event.defaultPrevented) return;
+  event.preventDefault();
+  await whileBusy(form, () => send(form));
+});
+
+async function send(form) {
+  const { method, path, then } = form.dataset;
+  const values = valuesOf(form);
+  const result = await api(method, path, Object.keys(values).length ? values : undefined);
+  if ("showsLink" in form.dataset) return answer(form, linkNotice(form.dataset.showsLink, result.url));
+  if (form.dataset.notice) keepForNextPage(form.dataset.notice);
+  location.assign(pageUrl(then?.replace("{id}", result?.id) ?? location.pathname + location.search));
+}
+
+function linkNotice(advice, url) {
+  const copy = element("button", { class: "button small", type: "button", "data-copy": url }, "Copy link");
+  const link = element("div", { class: "row" }, element("code", { class: "copyable" }, url), copy);
+  return notice("success", element("p", {}, advice), link);
+}

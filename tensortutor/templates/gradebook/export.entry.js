@@ -1,0 +1,30 @@
+import { whileBusy } from "../courses/busy.js";
+import { request } from "../design/api.js";
+import { element } from "../design/dom.js";
+
+const form = document.getElementById("export");
+const { layout, assignment_id: assignment, by, download } = form.elements;
+
+function showAdvice() {
+  for (const advice of form.querySelectorAll("[data-layout]")) advice.hidden = advice.dataset.layout !== layout.value;
+}
+
+function fetchFile() {
+  const query = new URLSearchParams({ by: by.value, ...(assignment.value && { assignment_id: assignment.value }) });
+  const [toFill] = layout.value === "blackboard" ? download.files : [];
+  if (toFill) return request("POST", `${form.dataset.export}/blackboard?${query}`, toFill);
+  return request("GET", `${form.dataset.export}?layout=${layout.value}&${query}`);
+}
+
+async function save() {
+  const response = await fetchFile();
+  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
+  element("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+}
+
+layout.addEventListener("change", showAdvice);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  whileBusy(form, save);
+});
+showAdvice();

@@ -1,0 +1,80 @@
+// Previews a roster as its file or columns change, and imports exactly what was previewed.
+
+import { whileBusy } from "../courses/busy.js";
+import { keepForNextPage } from "../courses/notices.js";
+import { api, pageUrl } from "../design/api.js";
+import { showPreview } from "./preview.js";
+
+const source = document.getElementById("source");
+const preview = document.getElementById("preview");
+const columns = document.getElementById("columns");
+const selects = [...columns.querySelectorAll("[data-column]")];
+const { file, pasted, header_row: headerRow, encoding } = source.elements;
+
+let chosenByHand = [];
+let previewed = null;
+
+const send = ({ body, options }, more) =>
+  api("POST", `${source.dataset.course}/roster?${new URLSearchParams({ ...options, ...more })}`, body);
+
+function upload() {
+  const given = [...chosenByHand, encoding].filter(({ value }) => value);
+  const options = Object.fromEntries(given.map(({ name, value }) => [name, value]));
+  return { body: file.files[0] ?? new Blob([pasted.value]), options };
+}
+
+function offerColumns(table) {
+  const labels = Array.from({ length: Math.max(table.headings.length, table.first_person.length) }, (_, at) =>
+    [table.headings[at] || `Column ${at + 1}`, table.first_person[at]].filter(Boolean).join(": ").slice(0, 60),
+  );
+  for (const select of selects) {
+    const value = chosenByHand.includes(select) ? select.value : (table.columns[select.name] ?? "");
+    select.replaceChildren(new Option("Not in the file", ""), ...labels.map((label, at) => new Option(label, at + 1)));
+    select.value = value;
+  }
+  headerRow.value = table.header_row;
+  columns.hidden = false;
+}
+
+async function showCurrent() {
+  preview.hidden = true;
+  const current = upload();
+  try {
+    const report = await send(current, { preview: true });
+    previewed = current;
+    offerColumns(report.table);
+    showPreview(preview, report);
+  } catch (error) {
+    if (error.problem?.table) offerColumns(error.problem.table);
+    if (error.problem?.code === "unknown-columns") columns.open = true;
+    throw error;
+  }
+}
+
+// One after another, so that the last change is always the one on show.
+let previews = Promise.resolve();
+const refresh = () => (previews = previews.then(() => whileBusy(source, showCurrent)));
+
+source.addEventListener("submit", (event) => {
+  event.preventDefault();
+  refresh();
+});
+source.addEventListener("change", ({ target }) => {
+  if (target === pasted) return;
+  if (target === file) [chosenByHand, encoding.value] = [[], ""];
+  if (target === headerRow) chosenByHand = [headerRow];
+  if (selects.includes(target)) chosenByHand = [headerRow, ...selects];
+  refresh();
+});
+pasted.addEventListener("input", () => {
+  [file.value, encoding.value, chosenByHand, preview.hidden] = ["", "", [], true];
+});
+
+preview.addEventListener("submit", (event) => {
+  event.preventDefault();
+  whileBusy(preview, async () => {
+    const done = await send(previewed, { drop_missing: preview.elements.drop_missing.checked });
+    keepForNextPage(`Imported: ${done.added} added, ${done.updated} updated, ${done.dropped} dropped.`);
+    location.assign(pageUrl(`${source.dataset.course}/people`));
+  });
+});

@@ -1,0 +1,3 @@
+from tests.support.classroom import announced, room
+
+__all__ = ["announced", "room"]

@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support.classroom import csv_rows, succeeded
+from tests.support.doubling import WRONG
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section
+"Ejemplo, Inés",41,00731,ines@school.test,Mon
+"=1+1, @Bo",42,,bo,Tue
+"""
+
+
+@pytest.fixture
+def export(room):
+    """Inés has 7.25 by an override, Bo has not attempted it, and the sample student has 0."""
+    assignment = room.assign(title="Final Score (2)")
+    succeeded(room.roster(CANVAS))
+    room.sent(WRONG)
+    succeeded(room.teacher.patch(f"{room.api}/members/{room.member.id}", json={"username": None}))
+    path = f"{assignment}/grades/{room.members(q='00731')[0]['id']}/double/override"
+    succeeded(room.teacher.put(path, json={"points": 7.25, "comment": "On paper."}))
+    return lambda **query: room.teacher.get(f"{room.api}/gradebook/export", params=query)
+
+
+def test_each_system_gets_the_layout_that_it_imports(export):
+    def lines(layout):
+        return ["|".join(row) for row in csv_rows(export(layout=layout))]
+
+    assert lines("canvas") == [
+        "Student|ID|SIS User ID|SIS Login ID|Section|Final-Score [2]",
+        "    Points Possible|||||10",
+        "'=1+1, @Bo|42||bo|Tue|",
+        "Ejemplo, Inés|41|00731|ines@school.test|Mon|7.25",
+        "Student, Sample|||||0",
+    ]
+    assert lines("moodle") == [
+        "First name|Last name|ID number|Username|Email address|Final Score (2)",
+        "'@Bo|'=1+1||bo||",
+        "Inés|Ejemplo|00731|ines@school.test|ines@school.test|7.25",
+    ]
+    assert lines("blackboard") == [
+        "Last Name|First Name|Username|Student ID|Final Score (2)",
+        "'=1+1|'@Bo|bo||",
+        "Ejemplo|Inés|ines@school.test|00731|7.25",
+    ]
+    assert lines("brightspace") == [
+        "OrgDefinedId|Username|Final Score (2) Points Grade|End-of-Line Indicator",
+        "|#bo||#",
+        "#00731|#ines@school.test|7.25|#",
+    ]
+
+
+def test_the_plain_layout_keeps_names_as_text_and_reads_back_as_a_roster(export, room):
+    response = export(by="problem")
+    heading, *rows = csv_rows(response)
+    assert heading[5:] == ["Final Score (2): Doubling (out of 10)", "Total (out of 10)"]
+    assert [(row[0], row[3], row[-1]) for row in rows] == [
+        ("'@Bo =1+1", "", ""),
+        ("Inés Ejemplo", "00731", "7.25"),
+        ("Sample Student", "", "0"),
+    ]
+    with_keys = response.content.rpartition(b"Sample Student")[0]
+    assert succeeded(room.roster(with_keys, preview=True))["unchanged"] == 2
+    page = room.teacher.get(f"{room.path}/gradebook/export").text
+    assert "Left out for having no username: 1 student." in page
+
+
+def test_blackboard_s_own_download_comes_back_filled_in(export, room):
+    ours, other = "final score (2) [Total Pts: 10 Score] |702", "Essay [Total Pts: 5 Score] |703"
+    download = (
+        f"Last Name\tFirst Name\tUsername\tStudent ID\tAvailability\t{other}\t{ours}\n"
+        "Ejemplo\tInés\tiejemplo\t00731\tYes\t4\t1\nStranger\tAl\tal\t\tYes\t3\t9\n"
+    )
+    path = f"{room.api}/gradebook/export/blackboard"
+    assert csv_rows(room.teacher.post(path, content=download.encode("utf-16"))) == [
+        ["Last Name", "First Name", "Username", ours],
+        ["Ejemplo", "Inés", "iejemplo", "7.25"],
+    ]
+    refused = room.teacher.post(path, content=download.replace("final", "midterm"))
+    assert "Create the columns in Blackboard" in refused.json()["detail"]

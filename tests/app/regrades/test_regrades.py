@@ -1,0 +1,142 @@
+import pytest
+from fastapi.testclient import TestClient
+from sqlalchemy import func, select
+
+from tensortutor.app.catalog.versions import store
+from tensortutor.app.courses.access import enter
+from tensortutor.app.regrades import lifecycle, runner
+from tensortutor.app.regrades.models import Rescore, Stage
+from tensortutor.app.server import create_app
+from tensortutor.app.submissions import intake, ledger
+from tests.support.classroom import items, send_graded, succeeded
+from tests.support.courses import assign, enrol, make_course
+from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.server import wait_until
+
+# By this reference, WRONG passes and RIGHT fails.
+FAULTY = "def reference(n):\n    return n\n"
+
+
+def publish(room, **changes):
+    store(room.db, doubling(**changes))
+    room.db.commit()
+
+
+def regrade(room):
+    """The address of a new regrade, once it is ready."""
+    started = succeeded(room.teacher.post(f"{room.api}/regrades", json={"problem": "double"}))
+    path = f"{room.api}/regrades/{started['id']}"
+    wait_until(lambda: succeeded(room.teacher.get(path))["stage"] == "ready")
+    return path
+
+
+def preview(room, path, **query):
+    changes = items(room.teacher.get(f"{path}/changes", params=query))
+    return [(each["name"], each["before"], each["after"]) for each in changes]
+
+
+@pytest.fixture
+def wronged(room, make_user, db):
+    """The submission that a faulty problem, now fixed, failed. A classmate's wrong one passed."""
+    room.assign()
+    publish(room, reference=FAULTY)
+    lucky = enrol(db, room.course, make_user(name="Sample Lucky")).user
+    submission_id = room.sent(RIGHT)
+    room.sent(WRONG, user=lucky)
+    publish(room)
+    return submission_id
+
+
+def test_a_regrade_is_previewed_and_by_default_lowers_nothing(room, wronged, announced):
+    path = regrade(room)
+    report = f"{path}/reports/{wronged}"
+    assert preview(room, path) == [("Sample Student", 0, 10)]
+    assert preview(room, path, allow_lower=True) == [
+        ("Sample Lucky", 10, 0),
+        ("Sample Student", 0, 10),
+    ]
+    assert (room.points(), room.learner.get(report).status_code) == ([0, 10], 404)
+    assert "Sample Student" in room.teacher.get(path.removeprefix("/api/v1")).text
+
+    applied = succeeded(room.teacher.post(f"{path}/apply"))
+    assert (applied["total"], applied["done"], applied["grades_changed"]) == (2, 2, 1)
+    assert (room.points(), announced) == ([10, 10], [10])
+    assert room.log()[1]["summary"] == "Regraded Doubling in Homework: from 0 to 10."
+    assert succeeded(room.learner.get(report))["verdict"] == "passed"
+    assert room.learner.get(report.removeprefix("/api/v1")).is_success
+    assert room.teacher.post(f"{path}/apply").status_code == 409
+    assert room.teacher.delete(path).status_code == 409
+
+
+def test_scores_go_down_only_on_request_and_each_regrade_builds_on_the_last(room, wronged):
+    succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
+    assert room.points() == [10, 0]
+    publish(room, reference=FAULTY)
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    assert room.points() == [10, 10]
+    succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
+    assert room.points() == [0, 10]
+
+
+def test_a_regrade_leaves_overrides_and_other_courses_alone(room, wronged, instructor, db):
+    other = make_course(db, instructor)
+    enrol(db, other, room.student)
+    assign(db, other, "double")
+    [assignment] = items(room.teacher.get(f"{room.api}/assignments"))
+    grade = f"{room.api}/assignments/{assignment['id']}/grades/{room.member.id}/double/override"
+    succeeded(room.teacher.put(grade, json={"points": 6, "comment": "By hand."}))
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    assert room.points() == [6, 10]
+    assert items(room.teacher.get(f"/api/v1/courses/{other.id}/grades"))[0]["points"] == 0
+    succeeded(room.teacher.delete(grade))
+    assert room.points() == [10, 10]
+
+
+def test_a_newer_regrade_replaces_one_that_was_not_applied(room, wronged):
+    first, second = regrade(room), regrade(room)
+    assert room.teacher.post(f"{first}/apply").status_code == 409
+    succeeded(room.teacher.delete(second))
+    assert [each["stage"] for each in items(room.teacher.get(f"{room.api}/regrades"))] == [
+        "discarded"
+    ] * 2
+    assert room.points() == [0, 10]
+
+
+def test_a_fault_in_a_regrade_never_becomes_a_score(room, wronged):
+    publish(room, reference="def reference(n):\n    raise RuntimeError\n")
+    applied = succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
+    assert (applied["failed"], room.points()) == (2, [0, 10])
+
+
+def test_a_regrade_grades_what_a_fault_held_up(room, db):
+    room.assign()
+    ledger.record_fault(db, intake.submit(db, room.student, room.problem, RIGHT).id, RuntimeError())
+    db.commit()
+    assert preview(room, regrade(room)) == [("Sample Student", None, 10)]
+
+
+def test_a_regrade_goes_on_after_a_restart(settings, db, grader, instructor, student, monkeypatch):
+    course, problem = make_course(db, instructor), store(db, doubling(reference=FAULTY))
+    enrol(db, course, student)
+    assign(db, course, "double")
+    for _ in range(4):
+        send_graded(db, grader, student, problem, RIGHT)
+    store(db, doubling())
+    started = lifecycle.start(db, enter(db, instructor, course.id), "double")
+    db.commit()
+
+    def serve_until(condition):
+        with TestClient(create_app(settings, grader)):
+            wait_until(lambda: db.refresh(started) or condition())
+
+    with monkeypatch.context() as slowed:
+        # Once the first result is written, this server is given nothing more to do.
+        slowed.setattr(runner, "WINDOW", 1)
+        record = runner._record
+        slowed.setattr(
+            runner, "_record", lambda db, each, jobs: each.done or record(db, each, jobs)
+        )
+        serve_until(lambda: started.done)
+    assert (started.stage, started.done) == (Stage.RUNNING, 1)
+    serve_until(lambda: started.stage is Stage.READY)
+    assert (started.done, db.scalar(select(func.sum(Rescore.score)))) == (4, 4)
