@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.assignments.models import AssignedProblem, Assignment
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT
+from tensortutor.app.courses.models import IS_COUNTED_STUDENT
 from tensortutor.app.gradebook.models import POINTS, Grade
 
 
@@ -25,7 +25,7 @@ def summaries(session: Session, assignment: Assignment) -> dict[int, Summary]:
         select(AssignedProblem.id, func.count(POINTS), full_marks, func.avg(POINTS))
         .join(Grade, Grade.assigned_id == AssignedProblem.id)
         .join(Grade.member)
-        .where(AssignedProblem.assignment_id == assignment.id, IS_ACTIVE_STUDENT)
+        .where(AssignedProblem.assignment_id == assignment.id, IS_COUNTED_STUDENT)
         .group_by(AssignedProblem.id)
     )
     found = {assigned_id: Summary(*figures) for assigned_id, *figures in rows}

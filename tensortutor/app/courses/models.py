@@ -77,6 +77,8 @@ class Member(Base):
     self_declared: Mapped[bool] = mapped_column(default=False)
     # The account was created for this place. Staff can reset no other account's password.
     made_account: Mapped[bool] = mapped_column(default=False)
+    # An LMS's test student, who is graded like anyone but is in no class figure or export.
+    is_test: Mapped[bool] = mapped_column(default=False)
     invitation_salt: Mapped[str] = mapped_column(
         String(16), default=new_invitation_salt, info={"secret": True}
     )
@@ -99,6 +101,7 @@ class Member(Base):
 
 
 IS_ACTIVE_STUDENT = and_(Member.role == CourseRole.STUDENT, Member.active)
+IS_COUNTED_STUDENT = and_(IS_ACTIVE_STUDENT, ~Member.is_test)
 
 
 class AuditEntry(Base):
@@ -120,3 +123,9 @@ class AuditEntry(Base):
 
     actor: Mapped[User | None] = relationship()
     member: Mapped[Member | None] = relationship()
+
+    @property
+    def author(self) -> str:
+        if self.actor:
+            return self.actor.name
+        return "The LMS" if self.action == "lms" else "A deleted account"

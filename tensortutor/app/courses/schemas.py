@@ -98,6 +98,7 @@ class MemberOut(BaseModel):
     groups: list[str]
     role: CourseRole
     active: bool
+    is_test: bool = Field(description="An LMS's test student.")
     self_declared: bool = Field(description="They joined by code, and gave these details.")
 
 
@@ -121,7 +122,7 @@ class Invitation(BaseModel):
 class AuditEntryOut(BaseModel):
     id: int
     created_at: datetime
-    actor: str | None = Field(description="Null once their account is deleted.")
+    actor: str = Field(examples=["Sample Instructor"])
     member_id: int | None
     action: str = Field(examples=["override"])
     summary: str = Field(examples=["Homework 1, Max pooling: from 6 to 8."])
@@ -132,7 +133,7 @@ class AuditEntryOut(BaseModel):
         return cls(
             id=entry.id,
             created_at=entry.created_at,
-            actor=entry.actor.name if entry.actor else None,
+            actor=entry.author,
             member_id=entry.member_id,
             action=entry.action,
             summary=entry.summary,

@@ -10,7 +10,7 @@ from tensortutor.app.assignments.finding import find_assignment, visible_assignm
 from tensortutor.app.assignments.models import Assignment
 from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.listing import people
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT
+from tensortutor.app.courses.models import IS_COUNTED_STUDENT
 from tensortutor.app.gradebook.layouts import Column, Line, Sheet
 from tensortutor.app.gradebook.models import POINTS, Grade
 from tensortutor.app.gradebook.points import total
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
 
 
 def students(course_id: int, search: str = "") -> Select[Any]:
-    return people(course_id, search).where(IS_ACTIVE_STUDENT)
+    return people(course_id, search).where(IS_COUNTED_STUDENT)
 
 
 def chosen_assignments(

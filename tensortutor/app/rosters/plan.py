@@ -61,7 +61,7 @@ def plan_import(roster: Roster, members: Sequence[Member]) -> Plan:
     if faults:
         raise bad_rows(faults)
     students = (each for each in members if each.active and each.role is CourseRole.STUDENT)
-    return Plan(steps, [each for each in students if each.id not in row_of])
+    return Plan(steps, [each for each in students if each.id not in row_of and not each.is_test])
 
 
 def _match(person: Person, candidates: list[Member]) -> Member | None:

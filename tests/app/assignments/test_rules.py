@@ -117,10 +117,10 @@ def test_a_solution_waits_for_the_student_s_own_close_and_the_release(room):
 
 def test_solving_does_not_reveal_the_solution_of_an_open_assignment(room):
     succeeded(room.submit(RIGHT))
-    assert "2 * n" in room.learner.get("/api/v1/problems/double/solution").text
+    assert room.learner.get("/api/v1/problems/double/solution").is_success
     room.assign()
-    for method in ("GET", "POST"):
-        assert "2 * n" not in room.learner.request(method, "/api/v1/problems/double/solution").text
+    assert room.learner.get("/api/v1/problems/double/solution").status_code == 403
+    assert room.learner.post("/api/v1/problems/double/give-up").status_code == 403
 
 
 def test_a_course_can_forbid_giving_up(room, instructor):

@@ -101,6 +101,15 @@ def test_the_gradebook_tells_not_attempted_from_zero_and_leaves_out_staff(room, 
     assert (page.count('aria-label="Not attempted"'), page.count(">0</a>")) == (1, 1)
 
 
+def test_an_lms_s_test_student_is_graded_but_not_counted(room, db):
+    assignment = room.assign().removeprefix("/api/v1")
+    room.member.is_test = True
+    db.commit()
+    room.sent(RIGHT)
+    assert (room.points(), items(room.teacher.get(f"{room.api}/gradebook"))) == ([10], [])
+    assert room.teacher.get(assignment).text.count("0 of 0") == 2
+
+
 def test_lists_take_as_many_queries_for_a_larger_course(room, site, make_user, db):
     assignment = room.assign(attempt_limit=9)
     pages = ("", "/gradebook", "/gradebook/export", "/people", f"/people/{room.member.id}", "/log")

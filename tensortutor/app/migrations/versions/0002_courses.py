@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("groups", sa.JSON, nullable=False),
         sa.Column("self_declared", sa.Boolean, nullable=False),
         sa.Column("made_account", sa.Boolean, nullable=False),
+        sa.Column("is_test", sa.Boolean, nullable=False),
         sa.Column("invitation_salt", sa.String(16), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.UniqueConstraint("user_id", "course_id", name="uq_members_user_id_course_id"),
