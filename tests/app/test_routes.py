@@ -40,7 +40,7 @@ class Visit:
 
 
 @pytest.fixture
-def walk(app, world):
+def walk(app, world, offline):
     """Calls each route with the world's ids and the reference's example body."""
     bodies = {
         f"{operation.method} {operation.path}": json.loads(operation.request.example)

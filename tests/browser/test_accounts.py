@@ -59,7 +59,9 @@ def test_from_the_first_link_to_a_second_user(live_server, db, page, new_context
 
     other.goto(f"{live_server}/account")
     expect(other.get_by_label("Username or email")).to_be_focused()
-    other.keyboard.type(f"sample01\t{PASSWORD}\n")
+    other.keyboard.type("sample01")
+    other.keyboard.press("Tab")
+    other.keyboard.type(f"{PASSWORD}\n")
     expect(other.get_by_role("heading", name="Your account")).to_be_visible()
     with other.expect_download() as download:
         other.get_by_role("link", name="Download my data").click()
