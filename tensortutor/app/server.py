@@ -9,6 +9,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp
 
 from tensortutor.app import assets, error_responses, features
+from tensortutor.app.accounts.frame_sessions import FrameRelay
 from tensortutor.app.accounts.permissions import check_routes
 from tensortutor.app.api_reference.schema import describe
 from tensortutor.app.monitoring.requests import RequestMonitor
@@ -54,6 +55,7 @@ def create_app(settings: Settings | None = None, grader: "Grader | None" = None)
     app.mount("/static", assets.StaticAssets())
     check_routes(app)
     error_responses.install(app)
+    app.add_middleware(FrameRelay)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
     app.add_middleware(RequestMonitor)
     return app

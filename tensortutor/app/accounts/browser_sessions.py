@@ -1,4 +1,4 @@
-"""How a browser carries its session. This is the only place that knows."""
+"""How a browser carries its session in a cookie. Inside a frame, see `frame_sessions`."""
 
 import hashlib
 import hmac
@@ -15,7 +15,7 @@ from tensortutor.app.site import absolute_url
 
 COOKIE = "tensortutor_session"
 LIFETIME = timedelta(days=30)
-# A session that began with a link from course staff.
+# A session that began with a link from course staff, or with a launch from an LMS.
 BORROWED_LIFETIME = timedelta(hours=12)
 
 
@@ -29,7 +29,13 @@ def csrf_token(secret: str) -> str:
 
 
 def sign_in(
-    request: Request, response: Response, session: Session, user: User, issuer: Issuer | None = None
+    request: Request,
+    response: Response,
+    session: Session,
+    user: User,
+    issuer: Issuer | None = None,
+    *,
+    brief: bool = False,
 ) -> None:
     """Start a session in this browser, in place of any other. The caller commits."""
     _end_current(request, session)
@@ -39,7 +45,7 @@ def sign_in(
         Credential.kind != Kind.TOKEN,
         Credential.expires_at <= now(),
     )
-    lifetime = BORROWED_LIFETIME if issuer else LIFETIME
+    lifetime = BORROWED_LIFETIME if issuer or brief else LIFETIME
     _, secret = credentials.issue(
         session, user, Kind.SESSION, expires_at=now() + lifetime, issuer=issuer
     )

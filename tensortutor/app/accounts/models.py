@@ -34,6 +34,7 @@ class User(Base):
 
 class Kind(StrEnum):
     SESSION = "session"
+    FRAME = "frame"
     TOKEN = "token"
     SIGN_IN_LINK = "sign-in"
     RESET_LINK = "reset"
@@ -64,6 +65,11 @@ class Credential(Base):
 
     user: Mapped[User] = relationship(foreign_keys=user_id)
     issuer: Mapped[User | None] = relationship(foreign_keys=issuer_id)
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether a course, and not the user, vouched for whoever holds it."""
+        return self.issuer_id is not None or self.kind is Kind.FRAME
 
 
 class ServerOption(Base):

@@ -14,7 +14,7 @@ from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute, iter_route_contexts
 from sqlalchemy.orm import Session
 
-from tensortutor.app.accounts import credentials
+from tensortutor.app.accounts import credentials, frame_sessions
 from tensortutor.app.accounts.browser_sessions import csrf_token, session_secret
 from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.accounts.roles import Role, Scope
@@ -84,6 +84,8 @@ class OwnerPermission(Permission):
 
     async def __call__(self, request: Request, db: Db) -> Caller:
         caller: Caller = await super().__call__(request, db)
+        if caller.credential.kind is Kind.FRAME:
+            raise Forbidden("This cannot be done inside your course's page.")
         if caller.credential.issuer_id:
             raise Forbidden(
                 "You came here by a link from your course, which does not allow this. "
@@ -130,6 +132,8 @@ async def _identify(request: Request, db: Session) -> Caller | None:
         credential = await run_in_threadpool(credentials.find, db, token.strip(), Kind.TOKEN)
         if credential is None:
             raise NotSignedIn("This token is wrong, expired or revoked.")
+    elif secret := await frame_sessions.frame_secret(request):
+        credential = await run_in_threadpool(frame_sessions.resume, request, db, secret)
     elif secret := session_secret(request):
         credential = await run_in_threadpool(credentials.find, db, secret, Kind.SESSION)
         if credential is None:
