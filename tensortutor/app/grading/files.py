@@ -1,5 +1,6 @@
 """`tensortutor grade`."""
 
+import json
 import secrets
 import textwrap
 from collections.abc import Iterator
@@ -46,7 +47,7 @@ def grade_files(slug: str, files: list[Path], as_json: bool, seed: int | None) -
                 exit_code = _NOT_GRADED
                 continue
             if as_json:
-                typer.echo(msgspec.json.encode({"file": name} | msgspec.to_builtins(report)))
+                typer.echo(json.dumps({"file": name} | msgspec.to_builtins(report)))
             else:
                 typer.echo("\n".join(_lines(name, report)).translate(_CONTROLS))
             exit_code = max(exit_code, _PASSED if report.verdict == "passed" else _NOT_PASSED)

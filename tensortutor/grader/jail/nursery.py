@@ -51,16 +51,12 @@ class Nursery:
 
     def take(self) -> Jail:
         """A jail that has run nothing."""
-        try:
-            jail = self._spares.popleft()
-        except IndexError:
-            jail = self._fork()
-        try:
-            jail.await_hello()
-        except BaseException:
-            jail.close()
-            raise
-        return jail
+        with contextlib.suppress(IndexError):
+            while True:
+                # A spare may have been killed while it waited.
+                with contextlib.suppress(GraderFault):
+                    return self._spares.popleft().await_hello()
+        return self._fork().await_hello()
 
     def restock(self) -> None:
         """Called after a job, so that forking does not compete with it for a core."""

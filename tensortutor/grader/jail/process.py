@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import msgspec
 from msgspec.msgpack import Decoder
@@ -79,9 +79,16 @@ class Jail:
         self._asleep = 0.0
         self._imports = self._imported_bytes = 0
 
-    def await_hello(self) -> None:
-        self._pid = self.receive(_HELLO, 256, watch=lambda: None).pid
-        self._clock = _cpu_clock(self._pid)
+    def await_hello(self) -> Self:
+        try:
+            pid = self._pid = self.receive(_HELLO, 256, watch=lambda: None).pid
+            self._clock = _cpu_clock(pid)
+            if not self.is_quiet():
+                raise GraderFault("A jail died before it was used.")
+        except BaseException:
+            self.close()
+            raise
+        return self
 
     def send(self, message: object) -> None:
         """Never blocks: what the jail has yet to read goes out during `receive`."""

@@ -76,11 +76,11 @@ def separating_factor(results: Sequence[Result]) -> Diagnosis | None:
     }
     found = []
     for factor in isolated:
-        split = ({case.get(factor) for case in good}, {case.get(factor) for case in bad})
-        if split == ({True}, {False}):
-            found.append(factor.only_with)
-        elif split == ({False}, {True}):
-            found.append(factor.only_without)
+        value, *others = {case.get(factor) for case in bad}
+        # Now and then a wrong size comes out right by rounding, so a few such cases may pass.
+        lucky = sum(case.get(factor) == value for case in good)
+        if not others and 3 * lucky <= len(bad):
+            found.append(factor.only_without if value else factor.only_with)
     return found[0] if len(found) == 1 else None
 
 

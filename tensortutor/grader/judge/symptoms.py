@@ -129,7 +129,7 @@ def _has_interior(result: Result) -> bool:
 def _cropped(result: Result) -> bool:
     """Whether the two agree where they overlap, though their last two axes differ in size."""
     arrays = _arrays(result)
-    if arrays is None or window_of(result.drawn) is None:
+    if arrays is None or window_of(result.drawn) is None or _is_gradient(result):
         return False
     wanted, got = arrays
     if wanted.shape == got.shape or wanted.ndim != got.ndim or wanted.shape[:-2] != got.shape[:-2]:

@@ -89,7 +89,7 @@ class DrawnCase:
     def changed_inputs(self, observation: Observation) -> list[str]:
         """Those that it must not have changed."""
         noted = observation.notes.get("changed")
-        if not noted or not isinstance(noted, list):
+        if not isinstance(noted, list) or not noted:
             return []
         changed = {name for name in noted if isinstance(name, str)} - self.subject.problem.changes
         return [name for name in self.call.arguments if name in changed]

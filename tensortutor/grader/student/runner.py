@@ -1,5 +1,6 @@
 """Loads the student's file and runs the cases that it is sent."""
 
+import ast
 import difflib
 import signal
 import time
@@ -69,8 +70,8 @@ class Submission:
     def evaluate(self, expression: str) -> Outcome:
         """As at a Python prompt: statements run, and an expression's value is printed."""
         try:
-            code = compile(expression.strip() + "\n", "<expression>", "single", dont_inherit=True)
-            exec(code, self._names)
+            statements = ast.Interactive(ast.parse(expression.strip(), "<expression>").body)
+            exec(compile(statements, "<expression>", "single", dont_inherit=True), self._names)
         except BaseException as error:
             return explain(error)
         return Outcome("returned")

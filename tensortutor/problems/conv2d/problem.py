@@ -27,7 +27,7 @@ def gradients(rng: Rng) -> Call:
     return call(rng.whole(1, 2, 3, 4), rng.whole(2, 2, 2, 2), rng.whole(2))
 
 
-# Each of the next seven differs from the first example, or from the one before it, in one way.
+# The next nine each change one thing, so that a failure can be put down to it.
 
 
 @problem.hidden
@@ -47,6 +47,19 @@ def channels(rng: Rng) -> Call:
     """Several input channels."""
     count = rng.integer(2, 5)
     return call(rng.normal(1, count, 5, 5), rng.normal(1, count, 3, 3))
+
+
+@problem.hidden
+def filters(rng: Rng) -> Call:
+    """Several filters."""
+    return call(rng.normal(1, 1, 4, 4), rng.normal(rng.integer(2, 5), 1, 3, 3))
+
+
+@problem.hidden
+def bias(rng: Rng) -> Call:
+    """Several filters, each with a bias."""
+    count = rng.integer(2, 5)
+    return call(rng.normal(1, 1, 4, 4), rng.normal(count, 1, 3, 3), rng.normal(count))
 
 
 @problem.hidden
