@@ -11,6 +11,10 @@ export class ApiError extends Error {
   }
 }
 
+function unreachable() {
+  throw new ApiError(0, { title: "The server cannot be reached. Check your connection." });
+}
+
 /** The address of one of our pages, for a link or for `location`. */
 export function pageUrl(path, query = {}) {
   const url = new URL(path, location.origin);
@@ -30,9 +34,7 @@ export async function request(method, path, body, { headers, ...options } = {}) 
       ...headers,
     },
     ...options,
-  }).catch(() => {
-    throw new ApiError(0, { title: "The server cannot be reached. Check your connection." });
-  });
+  }).catch(unreachable);
   if (response.ok) return response;
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => ({ title: `The server answered ${response.status}.` }));
@@ -42,5 +44,5 @@ export async function request(method, path, body, { headers, ...options } = {}) 
 /** `await api("POST", "/submissions", { problem, code })` resolves to the JSON, or null. */
 export async function api(method, path, body, options) {
   const response = await request(method, `/api/v1${path}`, body, options);
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : response.json().catch(unreachable);
 }

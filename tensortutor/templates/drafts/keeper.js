@@ -6,6 +6,8 @@ import { BrowserCopy } from "./browser-copy.js";
 const PAUSE_MS = 700;
 const LONGEST_WAIT_MS = 5000;
 const RETRY_MS = 3000;
+// A connection can also drop without a word.
+const PATIENCE_MS = 20_000;
 // Browsers refuse a larger request that may outlive its page.
 const KEEPALIVE_BYTES = 60_000;
 
@@ -87,8 +89,9 @@ export class DraftKeeper extends EventTarget {
     const code = (this.#unanswered ??= this.text);
     this.#keepCopy();
     try {
-      const keepalive = new Blob([JSON.stringify(code)]).size < KEEPALIVE_BYTES;
-      this.#settle(await api("PUT", `${this.path}/draft`, { code, revision: this.#saved.revision }, { keepalive }));
+      const change = { code, revision: this.#saved.revision };
+      const keepalive = new Blob([JSON.stringify(change)]).size < KEEPALIVE_BYTES;
+      this.#settle(await api("PUT", `${this.path}/draft`, change, { keepalive, signal: AbortSignal.timeout(PATIENCE_MS) }));
     } catch (error) {
       this.#failed(error);
     }
@@ -133,7 +136,8 @@ export class DraftKeeper extends EventTarget {
   /** Coming back to the tab: follow what was saved elsewhere, and show nothing to another user. */
   async #catchUp() {
     const known = this.#saved;
-    const draft = await api("GET", `${this.path}/draft`).catch(({ status }) => status === 401 && { user_id: null });
+    const asStranger = ({ status }) => [401, 404].includes(status) && { user_id: null };
+    const draft = await api("GET", `${this.path}/draft`).catch(asStranger);
     if (!draft) return;
     if (draft.user_id !== known.user_id || this.state === "signed-out") {
       if (!this.#isAtRisk) location.reload();

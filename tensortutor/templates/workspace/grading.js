@@ -6,6 +6,8 @@ import { byId, element, rendered, tell } from "../design/dom.js";
 const FIRST_WAIT_SECONDS = 1;
 const WAIT_SECONDS = 2;
 const RETRY_MS = 2000;
+// A connection can drop without a word, and the buttons must come back.
+const patience = (seconds) => AbortSignal.timeout(seconds * 1000);
 
 function errorsOf({ load, cases }) {
   const raised = [{ line: load.line, message: load.error }, ...cases];
@@ -63,8 +65,8 @@ export function offerGrading({ slug, editor, keeper }) {
 
   async function sendSubmission(code) {
     if (unanswered?.code !== code) unanswered = { code, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    const headers = { "Idempotency-Key": unanswered.key };
-    let submission = await api("POST", `/submissions?html=true&wait=${FIRST_WAIT_SECONDS}`, { problem: slug, code }, { headers });
+    const options = { headers: { "Idempotency-Key": unanswered.key }, signal: patience(60) };
+    let submission = await api("POST", `/submissions?html=true&wait=${FIRST_WAIT_SECONDS}`, { problem: slug, code }, options);
     unanswered = null;
     while (submission.status === "queued" && !submission.stalled) {
       status.textContent = placeInQueue(submission);
@@ -76,7 +78,7 @@ export function offerGrading({ slug, editor, keeper }) {
   /** The submission is safely stored by now, so a lost connection only means more waiting. */
   async function lookAgain(submission) {
     try {
-      return await api("GET", `/submissions/${submission.id}?html=true&wait=${WAIT_SECONDS}`);
+      return await api("GET", `/submissions/${submission.id}?html=true&wait=${WAIT_SECONDS}`, undefined, { signal: patience(30) });
     } catch (error) {
       if (error.status > 0 && error.status < 500) throw error;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -84,7 +86,8 @@ export function offerGrading({ slug, editor, keeper }) {
     }
   }
 
-  const sendRun = (code) => api("POST", "/runs?html=true", { problem: slug, code, expression: expression.value.trim() || null });
+  const sendRun = (code) =>
+    api("POST", "/runs?html=true", { problem: slug, code, expression: expression.value }, { signal: patience(300) });
   const run = () => grade("Running…", sendRun);
   const submit = () => grade("Submitting…", sendSubmission);
 
