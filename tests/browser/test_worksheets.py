@@ -65,6 +65,7 @@ def test_from_the_example_to_a_worked_solution(sheet):
     cell(sheet, 0, 0).fill("1")
     press(sheet, "Check")
     expect(sheet.get_by_text("Not the right size")).to_be_visible()
+    expect(sheet.locator("#submissions li")).to_have_text(["Submission 1: 0%"])
     sheet.once("dialog", lambda dialog: dialog.accept())
     press(sheet, "Show the solution")
     expect(sheet.locator("#solution")).to_contain_text("Row 2, column 2:")

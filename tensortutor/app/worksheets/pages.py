@@ -1,5 +1,6 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from sqlalchemy import select
 
 from tensortutor.app.accounts.permissions import SignedIn
 from tensortutor.app.errors import NotFound
@@ -8,6 +9,7 @@ from tensortutor.app.lessons.library import lesson_of
 from tensortutor.app.rendering import render
 from tensortutor.app.site import Db
 from tensortutor.app.submissions.dependencies import Desk
+from tensortutor.app.submissions.models import Submission
 from tensortutor.app.worksheets import variants
 from tensortutor.app.worksheets.models import Variant
 from tensortutor.app.worksheets.schemas import VariantDetail
@@ -19,7 +21,7 @@ from tensortutor.app.workspace.progress import has_solved
 
 router = APIRouter()
 
-VARIANTS_LISTED = 10
+LISTED = 20
 
 
 @router.get("/worksheets/{slug}")
@@ -36,6 +38,11 @@ async def worksheet_page(
 def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetail) -> Response:
     whose = book.db, book.user, shown.problem
     recent = variants.variants_of(book.user, shown.problem).order_by(Variant.id.desc())
+    submissions = (
+        select(Submission)
+        .where(Submission.user_id == book.user.id, Submission.problem_id == shown.problem_id)
+        .order_by(Submission.received_at.desc())
+    )
     return render(
         request,
         "worksheets/worksheet.html",
@@ -43,7 +50,8 @@ def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetai
         statement=shown.problem.version.package.statement,
         lesson=lesson_of(shown.problem),
         variant=detail,
-        recent=book.db.scalars(recent.limit(VARIANTS_LISTED)).all(),
+        recent=book.db.scalars(recent.limit(LISTED)).all(),
+        submissions=book.db.scalars(submissions.limit(LISTED)).all(),
         following=neighbours(*whose)[1],
         solved=has_solved(*whose),
         hints=read_hints(*whose),

@@ -95,6 +95,7 @@ class VariantDetail(VariantSummary):
     problem: str = Field(examples=["convolution-by-hand"])
     givens: dict[str, bool | int | float | str | list[int] | Tensor]
     questions: list[Question]
+    has_example: bool = Field(description="Whether the worksheet has an example at all.")
     for_credit: bool = Field(description="Whether checking it now counts in an assignment.")
     retired: str | None = Field(description="Why it can no longer be checked.")
     last_check: Check | None

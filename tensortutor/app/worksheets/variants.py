@@ -53,6 +53,7 @@ def store(session: Session, user: User, problem: Problem, drawn: Drawn) -> tuple
         user_id=user.id, problem=problem, givens_digest=digest, is_example=drawn.is_example
     )
     pose(variant, problem, drawn)
+    variant.is_example |= drawn.is_example
     variant.used_at = now()
     session.add(variant)
     session.flush()

@@ -74,6 +74,9 @@ class Workbook:
             self.db.commit()
             if submission:
                 self.desk.enqueue(submission)
+                # The desk shows this object to other requests, so ours must read its own.
+                self.db.expire(variant, ["submission"])
+                self.db.expunge(submission)
 
         await self._step(accept)
 

@@ -44,7 +44,10 @@ class WorksheetJudge:
         mistakes = {
             Diagnosis(each.id, each.message): each.function for each in mistakes_in(reference)
         }
-        self.key = Key(worksheet.fields, reference.reference, reference.worked, mistakes)
+        has_example = worksheet.draw_example is not None
+        self.key = Key(
+            worksheet.fields, reference.reference, reference.worked, has_example, mistakes
+        )
 
     def answer(self, request: Request) -> Drawn | Report | None:
         match request:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from math import prod
 from statistics import fmean
 
 from tensortutor.grader.report import CaseReport, Diagnosis, Execution, Report
@@ -13,6 +14,9 @@ from tensortutor.grader.worksheets.questions import Field, Grid
 Answers = Mapping[str, Cells]
 Fields = Mapping[str, Field]
 Place = tuple[str, int, int]
+
+# Other cells are worth one mark each, but here that would let the score give away the size.
+UNSIZED_GRID_MARKS = 4
 
 
 def size_of(cells: Cells) -> tuple[int, int]:
@@ -57,20 +61,21 @@ def write_report(
     misshapen: set[str],
     diagnosis: Diagnosis | None,
 ) -> Report:
-    """Questions weigh the same. Weighing cells would let the score give away a grid's size."""
     groups = [
         [_wrong_size(question, as_rows(texts[question.name]))]
         if question.name in misshapen
         else list(_cell_cases(question, as_rows(texts[question.name]), wrong))
         for question in questions
     ]
-    score = fmean(fmean(case.status == "passed" for case in group) for group in groups)
+    shares = [fmean(case.status == "passed" for case in group) for group in groups]
+    marks = [prod(each.size) if each.size else UNSIZED_GRID_MARKS for each in questions]
     cases = [case for group in groups for case in group]
     if not wrong:
         return Report("passed", 1.0, "Every answer is right.", None, cases, Execution())
     right = sum(case.status == "passed" for case in cases)
-    message = "Check the size of the grid." if misshapen else f"Right: {right} of {len(cases)}."
-    return Report("failed", score, message, diagnosis, cases, Execution())
+    tally = f"You have {right} of {len(cases)} right."
+    message = "Check the size of the grid." if misshapen else tally
+    return Report("failed", fmean(shares, marks), message, diagnosis, cases, Execution())
 
 
 def unmarked(message: str) -> Report:

@@ -53,6 +53,7 @@ class Sheet(Struct, frozen=True):
 
     givens: dict[str, Given]
     questions: list[Question]
+    has_example: bool
 
 
 class Solution(Struct, frozen=True):

@@ -23,6 +23,7 @@ class Key:
     fields: Mapping[str, Field]
     reference: Callable[..., Any]
     worked: Callable[..., Iterable[str] | str]
+    has_example: bool
     mistakes: Mapping[Diagnosis, Callable[..., Any]]
 
 
@@ -102,7 +103,8 @@ class Variant:
             question.name: marking.as_typed(question, self.expected[question.name])
             for question in self.questions
         }
-        return Drawn(Sheet(self.givens, self.questions), Solution(answers, steps), is_example)
+        sheet = Sheet(self.givens, self.questions, self.key.has_example)
+        return Drawn(sheet, Solution(answers, steps), is_example)
 
 
 def _fault(function: Callable[..., Any], complaint: str) -> ProblemFault:

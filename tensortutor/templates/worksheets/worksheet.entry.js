@@ -37,12 +37,19 @@ function clearFeedback() {
   for (const notice of byId("feedback").children) notice.hidden = true;
 }
 
+function listSubmission(id, score) {
+  if (!id || byId("submissions").querySelector(`[data-id="${id}"]`)) return;
+  const link = element("a", { href: pageUrl(`/submissions/${id}`) }, `Submission ${id}`);
+  byId("submissions").prepend(element("li", { "data-id": id }, link, `: ${Math.round(100 * score)}%`));
+}
+
 function showCheck() {
   const { answers, report, notice, diagnosis_html: diagnosis } = variant.last_check;
   clearFeedback();
   marked = { marks: report?.cases ?? [], answers };
   redrawMarks();
   if (!report) return tell(byId("progress"), notice ?? "Received. Checking…");
+  listSubmission(variant.last_check.submission_id, report.score);
   if (report.verdict !== "passed") {
     return tell(byId("marks"), element("strong", {}, report.message), diagnosis ? rendered(diagnosis, "prose") : "");
   }

@@ -38,6 +38,15 @@ def test_practice_goes_from_the_example_to_ones_own_numbers(me, neighbour):
     assert [variant["id"] for variant in listed] == [own["id"], example["id"]]
 
 
+def test_a_check_can_be_sent_now_and_waited_for_later(me):
+    own = me.open()
+    path = f"/api/v1/variants/{own['id']}"
+    sent = me.client.post(f"{path}/checks", json={"answers": {"output": right_size(own)}}).json()
+    submission = me.client.get(f"/api/v1/submissions/{sent['submission_id']}?wait=0.001").json()
+    assert submission["problem"] == "pooled-size"
+    assert me.client.get(f"{path}?wait=60").json()["last_check"]["report"]["verdict"] == "passed"
+
+
 def test_a_script_may_send_a_shape_as_a_list(me):
     example = me.open("layer-shape-by-hand")
     checked = me.check(example, output=[16, 64, 64], weight="(16, 3, 5, 5)", parameters=1216)

@@ -79,6 +79,11 @@ def test_each_cell_is_marked_and_a_slip_gets_no_diagnosis(mark):
     assert (report.verdict, report.score, report.diagnosis) == ("failed", 0.5, None)
 
 
+def test_cells_weigh_the_same_but_a_hidden_size_does_not_show_in_the_score(mark):
+    assert mark("small-cnn", total="1").score == pytest.approx(12 / 13)
+    assert mark("layout", plane="0;").score == pytest.approx(3 / 7)
+
+
 def test_a_grid_of_the_wrong_size_earns_and_tells_nothing(mark):
     report = mark("edges", output="0 30; 0 30")
     assert (report.score, [case.name for case in report.cases]) == (0, ["output"])
