@@ -11,13 +11,12 @@ from sqlalchemy import func, select
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.submissions.models import Status, Submission
-from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.doubling import ASLEEP, RIGHT, WRONG, doubling
 from tests.support.processes import Server
 from tests.support.results import results_written, watch_results
 from tests.support.server import wait_until
 
 TOTAL = 1000
-SLEEPY = "import time\ndef double(n):\n    time.sleep(1000)\n"
 
 
 @pytest.fixture
@@ -97,7 +96,7 @@ def test_stopping_answers_whoever_waits_and_leaves_their_work_queued(db, options
     store(db, doubling(seconds=20))
     db.commit()
     with Server(options).wait_until_ready() as server, ThreadPoolExecutor(1) as pool:
-        body = {"problem": "double", "code": SLEEPY}
+        body = {"problem": "double", "code": ASLEEP}
         waiting = pool.submit(http.post, f"{server.url}/api/v1/submissions?wait=100", json=body)
         row = wait_until(lambda: db.scalar(select(Submission)))
         family = server.family()

@@ -35,7 +35,8 @@ class Process:
 
     def __exit__(self, kind, *_):
         self.kill()
-        if kind:
+        # Pytest shows it for a test that failed.
+        if kind or "PYTEST_CURRENT_TEST" in os.environ:
             print(self.log[-4000:], file=sys.stderr)
         self._log.close()
 

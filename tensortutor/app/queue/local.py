@@ -5,15 +5,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from tensortutor.app.queue.runner import PROCESS_ID, Release
+from tensortutor.app.queue.runner import PROCESS_ID, Release, Undelivered
 from tensortutor.grader.errors import GraderFault, JailUnavailable, SlowLaneFull
 from tensortutor.grader.service import Grader
 
 log = logging.getLogger(__name__)
 
-RESTART_SECONDS = 1.0
-# A machine that cannot confine code seldom mends itself.
-JAIL_RECHECK_SECONDS = 60.0
+# The pause between tries to start the grader doubles, from the first of these to the second.
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.5, 60.0
 
 
 class LocalRunner:
@@ -28,7 +27,9 @@ class LocalRunner:
         self._lane = threading.BoundedSemaphore(slow_slots)
         self._threads = ThreadPoolExecutor(slots + slow_slots, thread_name_prefix="job")
         self._closing = threading.Event()
-        self._starter: threading.Thread | None = None
+        self._needs_start = threading.Event()
+        self._keeper = threading.Thread(target=self._keep_grader, daemon=True)
+        self._on_change: Callable[[], None] = lambda: None
 
     @property
     def slots(self) -> int:
@@ -38,38 +39,51 @@ class LocalRunner:
         return frozenset([PROCESS_ID])
 
     def start(self, on_change: Callable[[], None]) -> None:
-        if self._owns_grader:
-            self._starter = threading.Thread(target=self._start_grader, args=[on_change])
-            self._starter.start()
+        self._on_change = on_change
+        if not self._jail_holds:
+            self._needs_start.set()
+        self._keeper.start()
 
     def release(self, release: Release) -> None:
         self._threads.submit(self._run, release)
 
     def close(self) -> None:
         self._closing.set()
-        if self._starter:
-            self._starter.join()
+        self._needs_start.set()
+        self._keeper.join()
+        if self._owns_grader:
             self._grader.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    def _start_grader(self, on_change: Callable[[], None]) -> None:
-        while not self._closing.is_set():
+    def _keep_grader(self) -> None:
+        pause = FIRST_PAUSE_SECONDS
+        while self._needs_start.wait() and not self._closing.is_set():
             try:
                 self._grader.start()
             except GraderFault as fault:
-                self.obstacle = str(fault)
-                log.error("Refusing to grade. Run `tensortutor doctor`. %s", fault)
-                on_change()
-                lasting = isinstance(fault, JailUnavailable)
-                self._closing.wait(JAIL_RECHECK_SECONDS if lasting else RESTART_SECONDS)
+                self._refuse_to_grade(fault)
+                self._closing.wait(pause)
+                pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
             else:
-                self._jail_holds, self.obstacle = True, None
-                on_change()
-                return
+                self._needs_start.clear()
+                self._jail_holds, self.obstacle, pause = True, None, FIRST_PAUSE_SECONDS
+                self._on_change()
+                if self._closing.is_set():
+                    return
+
+    def _refuse_to_grade(self, fault: GraderFault) -> None:
+        if self.obstacle != str(fault):
+            log.error("Refusing to grade. Run `tensortutor doctor`. %s", fault)
+        self._jail_holds, self.obstacle = False, str(fault)
+        self._needs_start.set()
+        self._on_change()
 
     def _run(self, release: Release) -> None:
         try:
             result = self._run_in_lanes(release)
+        except JailUnavailable as fault:
+            self._refuse_to_grade(fault)
+            release.fail(Undelivered())
         except (GraderFault, SlowLaneFull) as error:
             release.fail(error)
         except Exception as error:

@@ -11,8 +11,8 @@ from tensortutor.app.queue.celery import messages
 from tensortutor.app.queue.runner import PROCESS_ID
 
 TASK = "tensortutor.run"
-QUEUE = "tensortutor:jobs"
-# Celery keeps a list for each priority, and on Redis the lowest number goes first.
+QUEUE = "tensortutor-jobs"
+# Celery keeps a list for each priority, QUEUE and "QUEUE:9", and the lowest number goes first.
 LIVE, BACKGROUND = 0, 9
 PRESENCE = "tensortutor:presence"
 

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from tensortutor.app.queue.job import Job
+from tensortutor.app.queue.runner import Undelivered
 from tensortutor.grader.errors import GraderFault, ProblemFault, SlowLaneFull
 
 
@@ -37,6 +38,12 @@ class NoRoom(Struct, frozen=True, tag=True):
     id: str
 
 
+class Returned(Struct, frozen=True, tag=True):
+    """Not run, as the worker has lost its jail."""
+
+    id: str
+
+
 class Done(Struct, frozen=True, tag=True):
     id: str
     result: Raw
@@ -55,14 +62,16 @@ class Failed(Struct, frozen=True, tag=True):
         return GraderFault(self.message)
 
 
-Reply = Started | WentSlow | NoRoom | Done | Failed
+Reply = Started | WentSlow | NoRoom | Returned | Done | Failed
 
 encode = msgspec.msgpack.encode
 decode_order = msgspec.msgpack.Decoder(Order).decode
 decode_reply = msgspec.msgpack.Decoder(Reply).decode
 
 
-def failure(order_id: str, error: Exception) -> NoRoom | Failed:
+def failure(order_id: str, error: Exception) -> Reply:
+    if isinstance(error, Undelivered):
+        return Returned(order_id)
     if isinstance(error, SlowLaneFull):
         return NoRoom(order_id)
     if isinstance(error, ProblemFault):
@@ -87,13 +96,12 @@ def job_of(order: Order) -> Job[Any]:
 def result_of(job: Job[Any], reply: Done) -> Any:
     """Raises GraderFault unless the result has the type that the job declares."""
     try:
-        return _result_decoder(type(job)).decode(reply.result)
+        return msgspec.msgpack.decode(reply.result, type=result_type(type(job)))
     except msgspec.DecodeError as error:
         raise GraderFault(f"A worker sent an unreadable result: {error}") from error
 
 
 @cache
-def _result_decoder(job_type: type[Job[Any]]) -> msgspec.msgpack.Decoder[Any]:
-    # `run` may name Grader in quotes, so only the return annotation is resolved.
-    hints = get_type_hints(job_type.run, localns={"Grader": object})
-    return msgspec.msgpack.Decoder(hints["return"])
+def result_type(job_type: type[Job[Any]]) -> Any:
+    # `run` may name Grader in quotes, for type checkers only.
+    return get_type_hints(job_type.run, localns={"Grader": object})["return"]

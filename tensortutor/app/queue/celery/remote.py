@@ -125,6 +125,8 @@ class RemoteRunner:
                 sent.release.went_slow()
             case messages.NoRoom():
                 self._fail(reply.id, SlowLaneFull())
+            case messages.Returned():
+                self._fail(reply.id, Undelivered())
             case messages.Failed():
                 self._fail(reply.id, reply.error())
             case messages.Done():

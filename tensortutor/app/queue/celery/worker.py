@@ -5,10 +5,13 @@ mode uses, and the next is fetched once a slot is free, so a busy worker hoards 
 """
 
 import logging
+import os
+import signal
 import threading
 from contextlib import suppress
 from typing import Any
 
+from celery.signals import setup_logging
 from msgspec import Raw
 from redis import RedisError
 
@@ -21,7 +24,7 @@ from tensortutor.app.queue.celery.broker import (
 )
 from tensortutor.app.queue.local import LocalRunner
 from tensortutor.app.queue.runner import PROCESS_ID
-from tensortutor.grader.errors import GraderFault
+from tensortutor.grader.errors import GraderFault, JailUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -35,17 +38,24 @@ class Worker:
         self._running: set[str] = set()
         self._holding_slot: set[str] = set()
         self._taking_orders = True
+        self._obstacle: str | None = None
         self._stopped = threading.Event()
 
     def serve(self, grace_seconds: float) -> None:
-        """Work until SIGTERM or SIGINT, then give the running jobs time to end."""
+        """Work until SIGTERM or SIGINT, then give the running jobs time to end.
+
+        Raises JailUnavailable if the jail stops holding.
+        """
 
         def run(order: bytes) -> None:
             self._take(messages.decode_order(order))
 
         self._broker.celery.task(run, name=TASK, shared=False)
+        # While this signal has a receiver, Celery leaves our logging as it is.
+        setup_logging.connect(lambda **_: None, weak=False)
         heart = threading.Thread(target=self._beat, daemon=True)
         heart.start()
+        self._runner.start(self._stop_without_a_jail)
         try:
             self._broker.celery.Worker(
                 hostname=f"worker@{PROCESS_ID}",
@@ -65,6 +75,17 @@ class Worker:
             heart.join()
             with suppress(RedisError):
                 self._broker.withdraw()
+            self._runner.close()
+        if self._obstacle:
+            raise JailUnavailable(self._obstacle)
+
+    def _stop_without_a_jail(self) -> None:
+        """Or this worker would fetch jobs only to hand them back."""
+        with self._changed:
+            if self._runner.obstacle and not self._obstacle:
+                self._obstacle = self._runner.obstacle
+                os.kill(os.getpid(), signal.SIGTERM)
+            self._changed.notify_all()
 
     def _take(self, order: messages.Order) -> None:
         try:
@@ -78,7 +99,9 @@ class Worker:
         self._reply(order, messages.Started(order.id))
         self._runner.release(release)
         with self._changed:
-            self._changed.wait_for(lambda: len(self._holding_slot) < self._runner.slots)
+            self._changed.wait_for(
+                lambda: len(self._holding_slot) < self._runner.slots or self._obstacle
+            )
 
     def _reply(self, order: messages.Order, reply: messages.Reply) -> None:
         try:
