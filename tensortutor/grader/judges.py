@@ -102,8 +102,6 @@ class Judges:
         except BaseException:
             jail.close()
             raise
-        finally:
-            self._nursery.restock()
 
     def _keep(self, judge: Judge) -> None:
         with self._lock:

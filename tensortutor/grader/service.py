@@ -3,12 +3,15 @@
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
 from types import TracebackType
 from typing import Any, Self, TypeVar, overload
 
 from tensortutor.grader.errors import GraderFault, JailUnavailable, ProblemFault, UnreadableFile
 from tensortutor.grader.execution import Execution
 from tensortutor.grader.jail.nursery import Nursery
+from tensortutor.grader.jail.process import SlowImport
 from tensortutor.grader.jail.proof import ADVICE, prove
 from tensortutor.grader.judges import Judge, Judges
 from tensortutor.grader.messages import (
@@ -77,13 +80,12 @@ class Grader:
             if not hidden:
                 raise ValueError("A worksheet cannot be run: that would mark it for free.")
             return self.ask(package, Mark(source), Report)
-        nursery, judges = self._processes()
-        with judges.borrow(package) as judge:
-            draw = Draw(seed, hidden)
-            attempt = _attempt(nursery, judge, package, source, draw, expression, on_slow)
-            is_starter = same_code(source, package.files["starter.py"])
-            report: Report = judge.ask(Assess(attempt, is_starter), Report)
-        nursery.restock()
+        is_starter = same_code(source, package.files["starter.py"])
+        job = _Job(package, source, Draw(seed, hidden), expression, on_slow and cache(on_slow))
+        report: Report = self._with_judge(
+            package,
+            lambda nursery, judge: judge.ask(Assess(job.run(nursery, judge), is_starter), Report),
+        )
         return report
 
     def fingerprint(
@@ -92,11 +94,13 @@ class Grader:
         """A wrong submission's evidence, to store. None where it shows no wrong value."""
         if package.about.kind == "worksheet":
             return None
-        nursery, judges = self._processes()
-        with judges.borrow(package) as judge:
-            attempt = _attempt(nursery, judge, package, source, Draw(seed, True), None, on_slow)
-            fingerprint: bytes | None = judge.ask(TakeFingerprint(attempt), bytes | None)
-        nursery.restock()
+        job = _Job(package, source, Draw(seed, True), None, on_slow and cache(on_slow))
+        fingerprint: bytes | None = self._with_judge(
+            package,
+            lambda nursery, judge: judge.ask(
+                TakeFingerprint(job.run(nursery, judge)), bytes | None
+            ),
+        )
         return fingerprint
 
     def same_behaviour(
@@ -114,8 +118,19 @@ class Grader:
     def ask(self, package: ProblemPackage, request: object, reply_type: Any) -> Any: ...
     def ask(self, package: ProblemPackage, request: object, reply_type: Any) -> Any:
         """Put one request to the problem's judge."""
-        with self._processes()[1].borrow(package) as judge:
-            return judge.ask(request, reply_type)
+        return self._with_judge(package, lambda nursery, judge: judge.ask(request, reply_type))
+
+    def _with_judge(self, package: ProblemPackage, work: Callable[[Nursery, Judge], Any]) -> Any:
+        nursery, judges = self._processes()
+        # This ends: only jails forked before the preload can ask for it.
+        while True:
+            try:
+                with judges.borrow(package) as judge:
+                    return work(nursery, judge)
+            except SlowImport:
+                nursery.preload_slow_imports()
+            finally:
+                nursery.restock()
 
     def _processes(self) -> tuple[Nursery, Judges]:
         with self._lock:
@@ -149,29 +164,30 @@ def _start_proved_nursery() -> Nursery:
     return nursery
 
 
-def _attempt(
-    nursery: Nursery,
-    judge: Judge,
-    package: ProblemPackage,
-    source: str,
-    draw: Draw,
-    expression: str | None,
-    on_slow: OnSlow | None,
-) -> Attempt:
-    if judge.task is None:
-        raise ProblemFault("The problem names no entry point.", "problem.py")
-    # The judge draws the inputs, and then works out its own results, while the student's code runs.
-    judge.send(draw)
-    try:
-        load = Load(judge.task, package.files.get("probe.py", ""), program_in(source), expression)
-    except UnreadableFile as error:
-        judge.receive(Drawn)
-        return Attempt(Outcome("error", message=str(error)), None, [])
-    with Execution(nursery, load, on_slow) as execution:
-        drawn: Drawn = judge.receive(Drawn)
-        loaded, evaluated = execution.load()
-        if loaded.status != "returned":
-            return Attempt(loaded, evaluated, [])
-        # Hidden inputs go in only when all that the student will be shown has come out.
-        visible = execution.run(drawn.visible)
-        return Attempt(loaded, evaluated, visible + execution.run(drawn.hidden))
+@dataclass(frozen=True)
+class _Job:
+    package: ProblemPackage
+    source: str
+    draw: Draw
+    expression: str | None
+    on_slow: OnSlow | None
+
+    def run(self, nursery: Nursery, judge: Judge) -> Attempt:
+        if judge.task is None:
+            raise ProblemFault("The problem names no entry point.", "problem.py")
+        # The judge draws the inputs, and works out its own results, while the student's code runs.
+        judge.send(self.draw)
+        try:
+            program = program_in(self.source)
+        except UnreadableFile as error:
+            judge.receive(Drawn)
+            return Attempt(Outcome("error", message=str(error)), None, [])
+        load = Load(judge.task, self.package.files.get("probe.py", ""), program, self.expression)
+        with Execution(nursery, load, self.on_slow) as execution:
+            drawn: Drawn = judge.receive(Drawn)
+            loaded, evaluated = execution.load()
+            if loaded.status != "returned":
+                return Attempt(loaded, evaluated, [])
+            # Hidden inputs go in only when all that the student will be shown has come out.
+            visible = execution.run(drawn.visible)
+            return Attempt(loaded, evaluated, visible + execution.run(drawn.hidden))

@@ -39,6 +39,7 @@ def test_a_count_must_be_that_number(grader, form):
         "torch.jit.script(add)(x)",
         "torch.func.grad(lambda t: (t * t).sum())(x)",
         "torch.vmap(add)(x)",
+        "x * torch.optim.SGD([x], lr=2).defaults['lr']",
         "x * np.median([1, 2, 3])",
         "torch.fft.ifft(torch.fft.fft(x)).real * 2",
         "print(x, np.ones(2)) or x * 2",

@@ -93,11 +93,17 @@ def test_right_answers_pass(grader, slug, source):
     assert not failures(grader.grade(built_in(slug), program(source), 3))
 
 
+RESULT = "out if bias is None else out + bias.view(1, K, 1, 1)"
 SLIPS = [
     (IM2COL, "N, C, H, W =", "N, C, W, H =", "square-inputs-only"),
     (TWO_LOOPS, "(W - KW)", "(H - KW)", "square-inputs-only"),
     (TWO_LOOPS, "K, _, KH, KW =", "K, _, KW, KH =", "square-kernels-only"),
-    (TWO_LOOPS, "K, _, KH, KW = weight.shape", "K, KH, KW = len(weight), 3, 3", "one-kernel-size-only"),
+    (
+        TWO_LOOPS,
+        "K, _, KH, KW = weight.shape",
+        "K, KH, KW = len(weight), 3, 3",
+        "one-kernel-size-only",
+    ),
     (TWO_LOOPS, "[padding] * 4", "[1 if padding else 0] * 4", "padding-fixed-at-one"),
     (TWO_LOOPS, "bias[:,", "bias.detach()[:,", "detached-bias"),
     (TWO_LOOPS, "patch * weight", "patch * weight.data", "gradient-cut-off"),
@@ -110,21 +116,36 @@ SLIPS = [
     (TWO_LOOPS, "return out", "out", "returned-nothing"),
     (TWO_LOOPS, "return out if", "return out.numpy(force=True) if", "numpy-array"),
     (TWO_LOOPS, "return out if", "weight.data.zero_()\n    return out if", "input-modified"),
-    (TWO_LOOPS, "torch.zeros(N, K, OH, OW)", "torch.zeros(N, K, OH, OW) / 0 * 0\n    OH -= 1", "not-a-number"),
+    (
+        TWO_LOOPS,
+        "torch.zeros(N, K, OH, OW)",
+        "torch.zeros(N, K, OH, OW) / 0 * 0\n    OH -= 1",
+        "not-a-number",
+    ),
     (TWO_LOOPS, "def my_conv2d", "def my_Conv2D", "misspelt-entry-point"),
-    (TWO_LOOPS, ", bias=None, stride=1, padding=0", ", bias, stride, padding, groups", "wrong-signature"),
-    (IM2COL, "return out if bias is None else out + bias.view(1, K, 1, 1)", "return (out if bias is None else out + bias.view(1, K, 1, 1)).mT", "height-and-width-swapped"),
-    (IM2COL, "return out if bias is None else out + bias.view(1, K, 1, 1)", "return (out if bias is None else out + bias.view(1, K, 1, 1)) / 2", "constant-factor"),
+    (
+        TWO_LOOPS,
+        ", bias=None, stride=1, padding=0",
+        ", bias, stride, padding, groups",
+        "wrong-signature",
+    ),
+    (IM2COL, RESULT, f"({RESULT}).mT", "height-and-width-swapped"),
+    (IM2COL, RESULT, f"({RESULT}) / 2", "constant-factor"),
     (POOL, '-float("inf")', "0", "starts-from-zero"),
     (POOL, "stride or kernel", "stride or 1", "stride-defaults-to-one"),
     (POOL, "] = best", "] = best.item()", "gradient-cut-off"),
     (POOL, "x[n, c,", "x[n, 0,", "one-channel-only"),
-    (POOL, "OH, OW = (H - kernel) // stride + 1, (W - kernel) // stride + 1", "OH, OW = H // kernel, W // kernel", "stride-equal-to-kernel-only"),
+    (
+        POOL,
+        "OH, OW = (H - kernel) // stride + 1, (W - kernel) // stride + 1",
+        "OH, OW = H // kernel, W // kernel",
+        "stride-equal-to-kernel-only",
+    ),
     # Failures with no known cause get no guess.
     (TWO_LOOPS, "patch * weight", "patch * weight.sin()", None),
     (TWO_LOOPS, "    N, C,", "    raise RuntimeError\n    N, C,", None),
     (POOL, '-float("inf")', "-1e9", None),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("source", "old", "new", "cause"), SLIPS, ids=[s[2][:40] for s in SLIPS])

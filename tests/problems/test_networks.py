@@ -61,7 +61,8 @@ RAW_CNN = """
 class SmallCNN(nn.Module):
     def __init__(self, num_classes=10):
         super().__init__()
-        shapes = [(784, num_classes), (1, num_classes), (16, 8, 3, 3), (16, 1, 1), (8, 1, 3, 3), (8,)]
+        n = num_classes
+        shapes = [(784, n), (1, n), (16, 8, 3, 3), (16, 1, 1), (8, 1, 3, 3), (8,)]
         self.p = nn.ParameterList(torch.zeros(shape) for shape in shapes)
     def forward(self, x):
         x = F.max_pool2d(F.conv2d(x, self.p[4], self.p[5], padding=1), 2).clamp(min=0)

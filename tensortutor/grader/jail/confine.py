@@ -44,6 +44,10 @@ class Confinement:
         instructions = _export_filter()
         self._program = _Program(len(instructions) // _INSTRUCTION_BYTES, instructions)
         self._zygote_pid = os.getpid()
+        self.measure_zygote()
+
+    def measure_zygote(self) -> None:
+        """The memory limit is room above what a jail starts with."""
         pages = int(Path("/proc/self/statm").read_text().split()[0])
         self._address_space = pages * mmap.PAGESIZE + limits.MEMORY_BYTES
 

@@ -23,8 +23,6 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "CUDA_VISIBLE_DEVICES": "",
-    # Never written to; without it torch looks up the user's name and makes a folder.
-    "TORCHINDUCTOR_CACHE_DIR": "/",
     # The order of a set must be the same in a regrade.
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -40,6 +38,7 @@ class Nursery:
             self._process = _launch(theirs.fileno())
         self._reply_lock = threading.Lock()
         self._spares: deque[Jail] = deque()
+        self._has_slow_imports = False
         greeting = self._control.recv(4096)
         if greeting != READY:
             self.close()
@@ -64,6 +63,14 @@ class Nursery:
             while len(self._spares) < _SPARE_JAILS:
                 self._spares.append(self._fork())
 
+    def preload_slow_imports(self) -> None:
+        if not self._has_slow_imports:
+            self._order(Order.PRELOAD)
+            self._has_slow_imports = True
+            # Taken aside first, so that spares forked from now on are kept.
+            stale, self._spares = self._spares, deque()
+            _discard(stale)
+
     def kill(self, pid: int) -> None:
         with contextlib.suppress(GraderFault):
             self._order(Order.KILL, pid)
@@ -79,12 +86,11 @@ class Nursery:
         self._process.kill()
         self._process.wait()
         self._control.close()
-        while self._spares:
-            self._spares.pop().close()
+        _discard(self._spares)
 
     def _fork(self) -> Jail:
         ours, theirs = socket.socketpair()
-        jail = Jail(ours, self)
+        jail = Jail(ours, self, self._has_slow_imports)
         with theirs:
             try:
                 self._order(Order.FORK, descriptors=(theirs.fileno(),))
@@ -98,6 +104,14 @@ class Nursery:
             socket.send_fds(self._control, [ORDER.pack(order, pid)], descriptors)
         except OSError as error:
             raise GraderFault("The zygote died.") from error
+
+
+def _discard(spares: deque[Jail]) -> None:
+    with contextlib.suppress(IndexError):
+        while True:
+            # Its pid comes with its Hello, and without that it would never be reaped.
+            with contextlib.suppress(GraderFault):
+                spares.pop().await_hello().close()
 
 
 def _launch(control_fd: int) -> subprocess.Popen[bytes]:

@@ -7,9 +7,12 @@ from enum import IntEnum
 ORDER = struct.Struct("Bi")
 EXIT_CODE = struct.Struct("i")
 READY = b"ready"
+# The zygote loads these when a jail first asks for one, and that job starts again.
+SLOW_IMPORTS = ("sympy", "torch._dynamo")
 
 
 class Order(IntEnum):
     FORK = 1
     KILL = 2
     AWAIT = 3
+    PRELOAD = 4

@@ -13,6 +13,8 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
+from tensortutor.grader.jail.orders import SLOW_IMPORTS
+
 # Shared libraries cannot be loaded without files.
 _EXTENSION_USERS = ("numpy.fft", "numpy.linalg", "numpy.random")
 _TERMINAL_AND_DESKTOP = {"_curses", "_curses_panel", "_tkinter", "readline", "nis", "ossaudiodev"}
@@ -45,15 +47,25 @@ def _import_standard_extensions() -> None:
                 importlib.import_module(name)
 
 
-def _use_torch() -> None:
-    """First use reads /proc/cpuinfo, and an optimiser takes a second to import what it needs."""
-    layer = torch.nn.Conv2d(2, 2, 3)
-    optimiser = torch.optim.Adam(layer.parameters())
-    output = F.max_pool2d(layer(torch.ones(2, 2, 6, 6)), 2).flatten(1)
-    product = torch.einsum("ij,kj->ik", output, output)
-    product.backward(torch.ones_like(product))
+def preload_slow_imports() -> None:
+    """What `torch.optim` and `backward(gradient)` import: a second's work, and 70 MB."""
+    # Never written to; without it torch looks up the user's name and makes a folder.
+    os.environ["TORCHINDUCTOR_CACHE_DIR"] = "/"
+    weight = torch.ones(2, requires_grad=True)
+    optimiser = torch.optim.Adam([weight])
+    (weight * 2).backward(torch.ones(2))
     optimiser.step()
     optimiser.zero_grad()
+    for name in SLOW_IMPORTS:
+        importlib.import_module(name)
+    os.environ.clear()
+
+
+def _use_torch() -> None:
+    """First use reads /proc/cpuinfo."""
+    output = F.max_pool2d(torch.nn.Conv2d(2, 2, 3)(torch.ones(2, 2, 6, 6)), 2).flatten(1)
+    product = torch.einsum("ij,kj->ik", output, output)
+    product.sum().backward()
     repr(product)
 
 

@@ -19,6 +19,7 @@ from msgspec.msgpack import Decoder
 from tensortutor.grader.errors import GraderFault
 from tensortutor.grader.jail import import_service
 from tensortutor.grader.jail.framing import HEADER_BYTES, body_length, frame
+from tensortutor.grader.jail.orders import SLOW_IMPORTS
 from tensortutor.grader.messages import Hello, ImportRequest
 
 _TICK_MILLISECONDS = 20
@@ -50,6 +51,10 @@ class MessageTooLarge(JailMisbehaved):
     pass
 
 
+class SlowImport(Exception):
+    """The jail needs a module that would use up its time. Preload that, and start again."""
+
+
 @dataclass(frozen=True)
 class Usage:
     """Time that is the jail's own doing. Waiting for a core is neither of these."""
@@ -66,10 +71,11 @@ class Usage:
 
 
 class Jail:
-    def __init__(self, connection: socket.socket, parent: Parent) -> None:
+    def __init__(self, connection: socket.socket, parent: Parent, has_slow_imports: bool) -> None:
         connection.setblocking(False)
         self._connection = connection
         self._parent = parent
+        self._has_slow_imports = has_slow_imports
         self._poll = select.poll()
         self._poll.register(connection, select.POLLIN)
         self._incoming = bytearray()
@@ -155,6 +161,8 @@ class Jail:
             raise JailMisbehaved from error
 
     def _serve_import(self, name: str) -> None:
+        if name in SLOW_IMPORTS and not self._has_slow_imports:
+            raise SlowImport
         reply = import_service.serve(name)
         self._imports += 1
         self._imported_bytes += len(reply.code or b"")

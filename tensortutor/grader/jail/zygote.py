@@ -14,13 +14,14 @@ from tensortutor.grader.jail.channel import Channel
 from tensortutor.grader.jail.confine import Confinement
 from tensortutor.grader.jail.importer import Importer
 from tensortutor.grader.jail.orders import EXIT_CODE, ORDER, READY, Order
-from tensortutor.grader.jail.preload import preload
+from tensortutor.grader.jail.preload import preload, preload_slow_imports
 from tensortutor.grader.judge.server import serve_as_judge
 from tensortutor.grader.messages import Hello, Load, OpenProblem
 from tensortutor.grader.student.rehearsal import rehearse
 from tensortutor.grader.student.runner import serve_as_student
 
 _ROLE: Decoder[Load | OpenProblem] = Decoder(Load | OpenProblem)
+_FORKS_THAT_REPAY_HUGE_PAGES = 12
 
 
 def main(control_fd: int) -> None:
@@ -33,35 +34,57 @@ def main(control_fd: int) -> None:
         control.send(f"The seccomp filter cannot be built: {error}.".encode())
         return
     heap.freeze()
-    heap.collapse_into_huge_pages()
     with contextlib.suppress(ConnectionError):
         control.send(READY)
-        _obey(control, confinement)
+        _Zygote(control, confinement).obey()
     # Every jail dies with us, and there is nothing to save.
     os._exit(0)
 
 
-def _obey(control: socket.socket, confinement: Confinement) -> None:
-    # A child is reaped only once killed, so until then its pid cannot pass to another process.
-    dying: set[int] = set()
-    while True:
-        dying = {pid for pid in dying if not os.waitpid(pid, os.WNOHANG)[0]}
-        if dying and not select.select([control], [], [], 0.05)[0]:
-            continue
-        data, descriptors, _, _ = socket.recv_fds(control, ORDER.size, 1)
-        if not data:
-            return
-        order, pid = ORDER.unpack(data)
-        if order == Order.FORK:
-            if os.fork() == 0:
-                _become_jail(confinement, descriptors[0])
-            os.close(descriptors[0])
-            continue
+class _Zygote:
+    def __init__(self, control: socket.socket, confinement: Confinement) -> None:
+        self._control = control
+        self._confinement = confinement
+        # A child is reaped only once killed, so until then its pid cannot pass to another process.
+        self._dying: set[int] = set()
+        self._forks = 0
+
+    def obey(self) -> None:
+        while True:
+            self._dying = {pid for pid in self._dying if not os.waitpid(pid, os.WNOHANG)[0]}
+            if self._dying and not select.select([self._control], [], [], 0.05)[0]:
+                continue
+            data, descriptors, _, _ = socket.recv_fds(self._control, ORDER.size, 1)
+            if not data:
+                return
+            order, pid = ORDER.unpack(data)
+            if order == Order.FORK:
+                self._fork(descriptors[0])
+            elif order == Order.PRELOAD:
+                self._preload()
+            else:
+                self._kill(pid, report=order == Order.AWAIT)
+
+    def _fork(self, channel_fd: int) -> None:
+        if os.fork() == 0:
+            _become_jail(self._confinement, channel_fd)
+        os.close(channel_fd)
+        self._forks += 1
+        if self._forks == _FORKS_THAT_REPAY_HUGE_PAGES:
+            heap.collapse_into_huge_pages()
+
+    def _preload(self) -> None:
+        preload_slow_imports()
+        heap.freeze()
+        self._confinement.measure_zygote()
+        self._forks = 0
+
+    def _kill(self, pid: int, report: bool) -> None:
         os.kill(pid, signal.SIGKILL)
-        if order == Order.AWAIT:
-            control.send(EXIT_CODE.pack(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])))
+        if report:
+            self._control.send(EXIT_CODE.pack(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])))
         else:
-            dying.add(pid)
+            self._dying.add(pid)
 
 
 def _become_jail(confinement: Confinement, channel_fd: int) -> NoReturn:

@@ -107,5 +107,5 @@ def everything(rng: Rng) -> Call:
 @problem.hidden(probe=with_gradients)
 def strided_gradients(rng: Rng) -> Call:
     """Gradients through stride and padding."""
-    x = rng.normal(2, 2, 4, rng.integer(3, 5))
+    x = rng.normal(2, 2, 4, rng.integer(2, 3))
     return call(x, rng.normal(3, 2, 3, 2), rng.normal(3), stride=2, padding=1)
