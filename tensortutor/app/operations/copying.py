@@ -68,8 +68,8 @@ def _stored_type(original: Column[Any]) -> TypeEngine[Any]:
 def _advance_sequence(target: Connection, key: Column[int]) -> None:
     """Only ever forwards: a running server may still hold ids from before a restore."""
     sequence = func.pg_get_serial_sequence(key.table.name, key.name)
-    largest = select(func.max(key)).scalar_subquery()
-    target.execute(select(func.setval(sequence, func.greatest(func.nextval(sequence), largest))))
+    unused = func.greatest(func.nextval(sequence), select(func.max(key) + 1).scalar_subquery())
+    target.execute(select(func.setval(sequence, unused, False)))
 
 
 def _table_names() -> str:
