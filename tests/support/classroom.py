@@ -32,11 +32,10 @@ def send_graded(db, grader, user, problem, code, days=0):
     """A submission received `days` from now, with its real result."""
     report = grader.grade(problem.version.package, code, 1)
     submission = intake.submit(db, user, problem, code, seed=1, received_at=in_days(days))
-    submission_id = submission.id
     db.expunge(submission)
-    ledger.record_result(db, submission_id, report)
+    ledger.record_result(db, submission, report)
     db.commit()
-    return submission_id
+    return submission.id
 
 
 class Classroom:

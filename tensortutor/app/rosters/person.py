@@ -7,7 +7,11 @@ from tensortutor.app.courses.identity import EMAIL, LONGEST_DETAIL, Name, split_
 from tensortutor.app.rosters.headings import KEYS, Field, System, bare
 from tensortutor.app.rosters.layout import FIELDS
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+# A name may be wrapped in its cell, but a separator before the break is the rest of a row.
+_SWALLOWED_ROW = re.compile(r"[,;\t|:@].*[\r\n]")
+_WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+_SUMMARY = re.compile(r"(grand )?totals?|sum|average|mean|median|count", re.IGNORECASE)
 _ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 # ="0012" and '0012 are how people keep a spreadsheet from dropping zeros or running a formula.
 _PROTECTED = re.compile(r"""="([^"]*)"|'([\d=+@-].*)""")
@@ -64,16 +68,20 @@ def read_person(row: int, cells: dict[Field, str], system: System) -> Person:
 
 
 def _value(field: Field, text: str, system: System) -> str:
-    if _CONTROL.search(text):
-        raise BadRow(f"has a line break or tab under {FIELDS[field]}. Is a quotation mark missing?")
     if len(text) > LONGEST_DETAIL * (10 if field == "groups" else 1):
         raise BadRow(f"has too long a text under {FIELDS[field]}.")
+    if _CONTROL.search(text):
+        raise BadRow(f"has a control character under {FIELDS[field]}.")
+    if _SWALLOWED_ROW.search(text):
+        raise BadRow(f"has a line break under {FIELDS[field]}. Is a quotation mark missing?")
     if protected := _PROTECTED.fullmatch(text):
         text = protected[1] or protected[2] or ""
     if system == "brightspace" and field in KEYS:
         text = text.removeprefix("#")
     if field in KEYS and _ROUNDED_BY_EXCEL.fullmatch(text):
         raise BadRow(f"has the id {text}, which a spreadsheet has rounded. Use the original file.")
+    if field in KEYS and (number := _WHOLE_NUMBER.fullmatch(text)):
+        return number[1]
     if field in KEYS and text.casefold() in ("-", "n/a", "#n/a"):
         return ""
     return " ".join(text.split())
@@ -82,6 +90,8 @@ def _value(field: Field, text: str, system: System) -> str:
 def _pass_over_others(values: dict[Field, str], system: System) -> None:
     if not values:
         raise NotAStudent("It names nobody.")
+    if len(values) == 1 and _SUMMARY.fullmatch(*values.values()):
+        raise NotAStudent("It sums up the others.")
     name = bare(values.get("name") or values.get("last_name", "") + values.get("first_name", ""))
     if name == "pointspossible":
         raise NotAStudent("It holds the points possible.")

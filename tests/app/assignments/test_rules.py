@@ -82,8 +82,9 @@ def test_the_limit_holds_when_many_servers_take_submissions_at_once(
 
 def test_a_fault_spends_no_attempt_even_when_it_is_graded_later(room, db, grader):
     room.assign(attempt_limit=1)
-    stalled = intake.submit(db, room.student, room.problem, WRONG).id
-    ledger.record_fault(db, stalled, RuntimeError("the judge died"))
+    stalled = intake.submit(db, room.student, room.problem, WRONG)
+    db.expunge(stalled)
+    ledger.record_fault(db, stalled.id, RuntimeError("the judge died"))
     db.commit()
     assert (attempts_left(room), room.points()) == (1, [])
     succeeded(room.submit(RIGHT))

@@ -156,14 +156,14 @@ def test_results_that_arrive_together_with_a_new_assignment_all_count(
     course, problem = make_course(db, instructor), store(db, doubling())
     reports = {code: grader.grade(doubling(), code, 1) for code in (RIGHT, HALF_RIGHT)}
     users = [enrol(db, course, make_user()).user for _ in range(4)]
-    owed = [(intake.submit(db, user, problem, code).id, code) for user in users for code in reports]
+    owed = [(intake.submit(db, user, problem, code), code) for user in users for code in reports]
     db.commit()
     together = threading.Barrier(len(owed) + 1)
 
-    def record(submission_id, code):
+    def record(submission, code):
         with site.sessions() as session:
             together.wait()
-            ledger.record_result(session, submission_id, reports[code])
+            ledger.record_result(session, submission, reports[code])
             session.commit()
 
     with ThreadPoolExecutor(len(owed)) as pool:

@@ -94,6 +94,9 @@ SAVED_AS = {
     "decomposed": PLAIN.replace("é", "e\u0301"),
     "odd spaces": PLAIN.replace("Bo S", "Bo\xa0S").replace("bo@", "\u200bbo@"),
     "protected id": PLAIN.replace("00731", '="00731"'),
+    "wrapped name": PLAIN.replace("Bo Sample", '"Bo\nSample"'),
+    "fence": f"```csv\n{PLAIN}```",
+    "total": PLAIN + "Total,,",
     "pasted twice": PLAIN + PLAIN,
 }
 
@@ -139,6 +142,10 @@ def test_a_workbook_is_read_as_excel_shows_it():
     ]
 
 
+def test_an_id_that_went_through_a_float_is_the_same_id():
+    assert brief(read("Student ID\n20260001.0")) == [(None, None, "20260001")]
+
+
 def test_staff_rows_are_passed_over_and_sections_of_one_person_are_joined():
     roster = read(
         "Email,Role,Section\na@school.test,Student,A\nt@school.test,Teacher,A\na@school.test,,B"
@@ -169,6 +176,7 @@ REFUSED = {
     "Row 2 has a line break": PLAIN.replace("Inés", '"Inés').replace("Sample", 'Sample"'),
     "Rows 2 and 4 differ but have the same Student ID, 00731": PLAIN + "Cy,cy@school.test,00731",
     "Row 2 has the id 7.31E": PLAIN.replace("00731", "7.31E+11"),
+    "Row 3 has a control character": PLAIN.replace("Bo", "\x1b[1mBo"),
     "Row 3 has too long": PLAIN.replace("Bo", "Bo" * 200),
     "neither text nor": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "nor an .xlsx workbook": b"PK\3\4 damaged",
