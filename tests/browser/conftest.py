@@ -1,13 +1,13 @@
 """Real Chromium. A script error, a CSP violation or a request to another host fails the test."""
 
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tensortutor.app.accounts.browser_sessions import COOKIE
 from tensortutor.app.accounts.models import Kind
+from tests.support.browser import chromium
 
 # Chromium logs every failed request, and tests provoke those on purpose.
 FAILED_REQUEST = "Failed to load resource"
@@ -17,12 +17,8 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    # With none on PATH, Playwright starts its own, which `make test` fetches on Ubuntu.
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -1,9 +1,31 @@
-"""Checks that every page must pass."""
+"""Real Chromium, and the checks that every page must pass."""
 
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+
+@contextmanager
+def chromium():
+    # With none on PATH, Playwright starts its own, which `make test` fetches on Ubuntu.
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path) as browser,
+    ):
+        yield browser
+
+
+def transferred_bytes(page):
+    """What the page and each thing that it loaded cost on the network, by address."""
+    return page.evaluate("""() => document.fonts.ready.then(() => Object.fromEntries(
+        performance.getEntries().filter(entry => "transferSize" in entry)
+            .map(entry => [entry.name, entry.transferSize])))""")
 
 
 def assert_accessible(page):

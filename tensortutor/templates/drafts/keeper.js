@@ -115,7 +115,7 @@ export class DraftKeeper extends EventTarget {
     this.#unanswered = null;
     this.refusal = message;
     this.theirs = problem.draft ?? null;
-    this.#enter(this.theirs ? "conflict" : status === 401 || problem.code === "csrf" ? "signed-out" : "refused");
+    this.#enter(this.theirs ? "conflict" : ["not-signed-in", "csrf"].includes(problem.code) ? "signed-out" : "refused");
   }
 
   /** Takes over what a closed or signed-out tab could not save. */

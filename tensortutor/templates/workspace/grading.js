@@ -40,7 +40,7 @@ export function offerGrading({ slug, editor, keeper }) {
       show(await send(code), code);
     } catch (error) {
       status.textContent = "";
-      tell(failure, error.status === 401 ? "Your sign-in has ended. Reload the page to sign in again." : error.message);
+      tell(failure, error.problem?.code === "not-signed-in" ? "Your sign-in has ended. Reload the page to sign in again." : error.message);
     }
     setBusy(false);
     shown.parentElement.scrollTop = 0;

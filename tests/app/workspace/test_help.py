@@ -1,0 +1,73 @@
+import pytest
+
+from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
+from tests.support.courses import assign, enrol, in_days, make_course
+
+PROBLEM = "/api/v1/problems/output-size"
+PACKAGE = ProblemPackage.read(BUILT_IN_ROOT, "output-size")
+
+
+@pytest.fixture
+def browser(client_for, student):
+    return client_for(student)
+
+
+@pytest.fixture
+def course(db, instructor, student):
+    course = make_course(db, instructor)
+    enrol(db, course, student)
+    return course
+
+
+def solve(client):
+    body = {"problem": PACKAGE.slug, "code": PACKAGE.files["solution.py"]}
+    assert client.post("/api/v1/submissions?wait=60", json=body).json()["verdict"] == "passed"
+
+
+def test_hints_come_one_at_a_time_and_stay(browser):
+    assert browser.get(f"{PROBLEM}/hints").json() == {"total": len(PACKAGE.hints), "shown": []}
+    assert browser.put(f"{PROBLEM}/hints/2").status_code == 409
+    for number in (1, 2, 1):
+        browser.put(f"{PROBLEM}/hints/{number}")
+    shown = browser.get(f"{PROBLEM}/hints").json()["shown"]
+    assert tuple(hint["text"] for hint in shown) == PACKAGE.hints[:2]
+    assert browser.put(f"{PROBLEM}/hints/{len(PACKAGE.hints) + 1}").status_code == 404
+
+
+def test_solving_opens_the_solution_and_its_explanation(browser):
+    assert browser.get(f"{PROBLEM}/solution").json()["code"] == "not-solved"
+    solve(browser)
+    solution = browser.get(f"{PROBLEM}/solution").json()
+    assert solution["explanation"].splitlines()[0] in PACKAGE.files["solution.py"]
+    assert solution["explanation"] not in solution["code"]
+    assert PACKAGE.files["solution.py"].endswith(solution["code"])
+    assert "def conv_output_size" in solution["code"]
+
+
+def test_giving_up_opens_it_for_that_user_alone(browser, client_for, make_user):
+    assert browser.post(f"{PROBLEM}/give-up").json() == browser.get(f"{PROBLEM}/solution").json()
+    assert browser.get(f"{PROBLEM}/solution").is_success
+    assert client_for(make_user()).get(f"{PROBLEM}/solution").status_code == 403
+
+
+def test_a_course_may_forbid_giving_up(browser, db, course):
+    course.allow_giving_up = False
+    db.commit()
+    assert browser.post(f"{PROBLEM}/give-up").json()["code"] == "solution-withheld"
+
+    course.allow_giving_up = True
+    db.commit()
+    assert browser.get(f"{PROBLEM}/solution").json()["code"] == "not-solved"
+
+
+def test_an_open_assignment_hides_a_solution_however_it_was_earned(browser, db, course):
+    solve(browser)
+    browser.post(f"{PROBLEM}/give-up")
+    assign(db, course, PACKAGE.slug)
+    for answer in (browser.get(f"{PROBLEM}/solution"), browser.post(f"{PROBLEM}/give-up")):
+        assert (answer.status_code, answer.json()["code"]) == (403, "solution-withheld")
+
+
+def test_a_closed_assignment_releases_it(browser, db, course):
+    assign(db, course, PACKAGE.slug, due_at=in_days(-1))
+    assert browser.get(f"{PROBLEM}/solution").is_success
