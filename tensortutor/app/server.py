@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp
 
@@ -39,26 +40,33 @@ def create_app(settings: Settings | None = None, grader: "Grader | None" = None)
     """A `grader` that is passed in is already started, and stays its owner's to close."""
     app = _Application(
         lifespan=_lifespan,
-        generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
         max_body_size=BODY_BYTES,
     )
     app.state.site = Site(settings or Settings())
     app.state.grader = grader
-    for module in features.modules("api"):
-        # The last tag is an operation's topic in the reference; this is the default one.
-        feature = module.__name__.split(".")[-2]
-        app.include_router(module.router, prefix="/api/v1", tags=[feature])
-    for module in features.modules("pages"):
-        app.include_router(module.router, include_in_schema=False)
+    app.router.routes += _router().routes
     app.mount("/static", assets.StaticAssets())
-    check_routes(app)
     error_responses.install(app)
     app.add_middleware(FrameRelay)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
     app.add_middleware(RequestMonitor)
     return app
+
+
+@cache
+def _router() -> APIRouter:
+    """Slow to build and the same for every app, of which a test run makes hundreds."""
+    router = APIRouter(generate_unique_id_function=lambda route: route.name)
+    for module in features.modules("api"):
+        # The last tag is an operation's topic in the reference; this is the default one.
+        feature = module.__name__.split(".")[-2]
+        router.include_router(module.router, prefix="/api/v1", tags=[feature])
+    for module in features.modules("pages"):
+        router.include_router(module.router, include_in_schema=False)
+    check_routes(router)
+    return router
 
 
 @asynccontextmanager

@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 
 import pytest
+from fastapi import APIRouter
 from fastapi.routing import APIRoute, iter_route_contexts
 
 from tensortutor.app.accounts.permissions import check_routes
@@ -86,10 +87,11 @@ def let_in(visits, pattern):
     return [v.route for v in visits if re.fullmatch(pattern, v.route) and not v.refused]
 
 
-def test_a_route_without_a_permission_stops_the_start(app):
-    app.get("/forgotten")(lambda: None)
+def test_a_route_without_a_permission_stops_the_start():
+    router = APIRouter()
+    router.get("/forgotten")(lambda: None)
     with pytest.raises(TypeError, match="/forgotten"):
-        check_routes(app)
+        check_routes(router)
 
 
 def test_a_visitor_is_sent_to_sign_in(walk, client, site):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute, iter_route_contexts
@@ -168,7 +168,7 @@ def permissions_of(dependant: Dependant) -> Iterator[Any]:
         yield from permissions_of(child)
 
 
-def check_routes(app: FastAPI) -> None:
-    for route in iter_route_contexts(app.routes):
+def check_routes(router: APIRouter) -> None:
+    for route in iter_route_contexts(router.routes):
         if isinstance(route.original_route, APIRoute) and not any(permissions_of(route.dependant)):
             raise TypeError(f"The route {route.path} declares no permission.")

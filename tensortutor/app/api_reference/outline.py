@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 Schema = dict[str, Any]
+_FULL_DEPTH = 2
 _SAMPLE_TIME = "2027-03-01T17:00:00Z"
 _SAMPLES = {"string": "text", "integer": 1, "number": 1.0, "boolean": True}
 
@@ -104,16 +105,18 @@ class Outline:
         return str(schema.get("format") or schema.get("type", "any"))
 
     def _sample(self, schema: Schema, depth: int = 0) -> Any:
+        """Built from the fields' own examples. Deep down, only what is required is shown."""
         schema = self._resolve(schema)
         if stated := schema.get("examples") or schema.get("enum"):
             return stated[0]
         if schema.get("default") is not None:
             return schema["default"]
         if schema.get("type") == "array":
-            return [self._sample(schema.get("items", {}), depth + 1)] if depth < 6 else []
+            return [self._sample(schema.get("items", {}), depth)] * schema.get("minItems", 1)
         if schema.get("type") == "object":
-            members = schema.get("properties", {}) if depth < 6 else {}
-            return {name: self._sample(member, depth + 1) for name, member in members.items()}
+            members = schema.get("properties", {})
+            shown = members if depth < _FULL_DEPTH else schema.get("required", ())
+            return {name: self._sample(members[name], depth + 1) for name in shown}
         if schema.get("format") == "date-time":
             return _SAMPLE_TIME
         return _SAMPLES.get(schema.get("type", ""))

@@ -42,7 +42,20 @@ def describe(app: FastAPI) -> dict[str, Any]:
             needed = [p for p in permissions_of(route.dependant) if isinstance(p, Permission)]
             for method in route.methods or ():
                 _complete(schema["paths"][route.path_format][method.lower()], needed)
+    _flatten_tuples(components["schemas"])
     return schema
+
+
+def _flatten_tuples(node: Any) -> None:
+    """A pair of integers becomes an array of two: many tools cannot read `prefixItems`."""
+    if isinstance(node, dict):
+        first, *rest = node.get("prefixItems", [None])
+        if first and all(other == first for other in rest):
+            node["items"] = node.pop("prefixItems")[0]
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            _flatten_tuples(child)
 
 
 def _complete(operation: dict[str, Any], needed: list[Permission]) -> None:

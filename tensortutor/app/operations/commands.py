@@ -17,10 +17,15 @@ def serve(
     data: DataOption = None,
 ) -> None:
     """Run the server. Until an admin has a password, it prints a link that signs one in."""
-    from tensortutor.app.operations import serving
+    from tensortutor.app.operations.head_start import starting_grader
+    from tensortutor.app.operations.listening import listen
 
-    if not serving.serve(load_settings(data), host, port):
-        raise typer.Exit(2)
+    settings = load_settings(data)
+    with listen(host, port) as listener, starting_grader(settings) as wait_for_grader:
+        from tensortutor.app.operations import serving
+
+        if not serving.serve(settings, listener, wait_for_grader):
+            raise typer.Exit(2)
 
 
 @commands.command()

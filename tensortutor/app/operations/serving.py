@@ -1,8 +1,9 @@
 """Runs the web server."""
 
 import gc
-import resource
+import signal
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from math import ceil
 
@@ -10,26 +11,27 @@ import uvicorn
 from fastapi import FastAPI
 
 from tensortutor.app.accounts.administration import first_admin_link
-from tensortutor.app.errors import Conflict
 from tensortutor.app.logs import configure_logging
+from tensortutor.app.operations.listening import local_origin
 from tensortutor.app.queue.settings import QueueSettings
 from tensortutor.app.server import create_app
 from tensortutor.app.settings import Settings
 from tensortutor.app.site import Site
+from tensortutor.grader.service import Grader
 
 
-def serve(settings: Settings, host: str, port: int) -> bool:
+def serve(
+    settings: Settings, listener: socket.socket, wait_for_grader: Callable[[], Grader | None]
+) -> bool:
     """Until SIGINT or SIGTERM. Returns whether the server had started."""
-    # A class that waits for its grades holds more sockets than the usual 1,024.
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with _listen(host, port) as listener:
-        configure_logging(settings)
-        origin = settings.public_url or _local_origin(listener)
-        server = _Server(create_app(settings), origin)
-        # Uvicorn raises the signal again once it has shut down.
-        with suppress(KeyboardInterrupt):
-            server.run([listener])
+    configure_logging(settings)
+    app = create_app(settings)
+    app.state.grader = wait_for_grader()
+    server = _Server(app, settings.public_url or local_origin(listener))
+    # Uvicorn raises the signal again once it has shut down. Either one then ends us in order.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        server.run([listener])
     return server.started
 
 
@@ -66,17 +68,3 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.app.state.desk.dismiss_waiters()
         await super().shutdown(sockets)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        raise Conflict(f"Cannot listen: {error.strerror}. Try another --host or --port.") from None
-
-
-def _local_origin(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -45,7 +45,7 @@ def test_every_operation_has_a_name_a_permission_and_a_page(client):
 
 
 def test_every_example_fits_its_schema(app):
-    document = app.openapi()
+    document, faults = app.openapi(), []
     for each in operations_of(document):
         described = document["paths"][each.path][each.method.lower()]
         bodies = [(each.request, described.get("requestBody"))]
@@ -56,10 +56,9 @@ def test_every_example_fits_its_schema(app):
                 validator = jsonschema.Draft202012Validator(
                     schema | {"components": document["components"]}
                 )
-                faults = [
-                    fault.message for fault in validator.iter_errors(json.loads(body.example))
-                ]
-                assert faults == [], each.id
+                found = validator.iter_errors(json.loads(body.example))
+                faults += [f"{each.id}: {fault.json_path}: {fault.message}" for fault in found]
+    assert not faults, "\n".join(faults)
 
 
 def send(client, case):
