@@ -6,12 +6,13 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from tensortutor.grader import limits
-from tensortutor.grader.errors import ProblemFault
+from tensortutor.grader.errors import ProblemFault, UnreadableFile
+from tensortutor.grader.source import read_program
 
 BUILT_IN_ROOT = Path(__file__).parent.parent
 SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -34,16 +35,20 @@ REQUIRED_FILES = {
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*(?:\n|$)", re.DOTALL)
 _HINT_HEADING = re.compile(r"^## +Hint(?: +\d+)?[ \t]*$", re.MULTILINE | re.IGNORECASE)
 
+_TOML_LINE = re.compile(r" \(at line (\d+), column \d+\)")
+_LONGEST_FRONT_MATTER = 8000
+_Name = Annotated[str, msgspec.Meta(min_length=1, max_length=200, pattern=r"\A[^\x00-\x1f]*\Z")]
+
 
 class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The TOML between the `+++` lines that open statement.md."""
 
-    title: str
+    title: _Name
     kind: Literal["code", "worksheet"] = "code"
-    track: str = "other"
-    position: int = 0
+    track: _Name = "other"
+    position: Annotated[int, msgspec.Meta(ge=-(10**6), le=10**6)] = 0
     difficulty: Literal["easy", "medium", "hard"] = "medium"
-    topics: tuple[str, ...] = ()
+    topics: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=20)] = ()
 
 
 @dataclass(frozen=True)
@@ -61,19 +66,16 @@ class ProblemPackage:
     def from_files(cls, slug: str, files: Mapping[str, str]) -> "ProblemPackage":
         """Check and wrap texts keyed by file name. Raises ProblemFault."""
         check_slug(slug)
-        texts = {name: text.replace("\r\n", "\n") for name, text in sorted(files.items())}
+        texts = {name: _checked_text(name, text) for name, text in sorted(files.items())}
         if unknown := texts.keys() - FOLDER_OF.keys():
             known = ", ".join(FOLDER_OF)
             raise ProblemFault(f"A problem holds only these files: {known}.", min(unknown))
-        encoded = msgspec.msgpack.encode([slug, texts])
-        if len(encoded) > limits.PROBLEM_BYTES:
-            raise ProblemFault(f"A problem may take {limits.PROBLEM_BYTES // 2**20} MiB at most.")
         about, body = _split_front_matter(texts.get("statement.md", ""))
         for name in REQUIRED_FILES[about.kind]:
             if name not in texts:
                 raise ProblemFault(f"{FOLDER_OF[name]}/{slug}/{name} is missing.", name)
         statement, *hints = (part.strip() for part in _HINT_HEADING.split(body))
-        digest = hashlib.sha256(encoded).hexdigest()
+        digest = hashlib.sha256(msgspec.msgpack.encode([slug, texts])).hexdigest()
         return cls(slug, texts, digest, about, statement, tuple(hints))
 
     @classmethod
@@ -85,9 +87,9 @@ class ProblemPackage:
             path = root / folder / slug / name
             if path.is_file():
                 try:
-                    files[name] = path.read_text(encoding="utf-8-sig")
-                except (OSError, UnicodeDecodeError) as error:
-                    raise ProblemFault(f"Cannot be read as UTF-8 text: {error}", name) from error
+                    files[name] = read_program(path.read_bytes())
+                except (OSError, UnreadableFile) as error:
+                    raise ProblemFault(str(error), name) from error
         return cls.from_files(slug, files)
 
 
@@ -115,13 +117,34 @@ def read_all(root: Path = BUILT_IN_ROOT) -> tuple[list[ProblemPackage], dict[str
     return packages, broken
 
 
+def _checked_text(name: str, text: str) -> str:
+    if len(text.encode()) > limits.SOURCE_BYTES:
+        raise ProblemFault(f"The file is larger than {limits.SOURCE_BYTES // 1024} KiB.", name)
+    if "\0" in text:
+        raise ProblemFault("The file holds a NUL character, so it is not text.", name)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def _split_front_matter(text: str) -> tuple[About, str]:
-    match = _FRONT_MATTER.match(text)
+    match = _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])
     if not match:
         raise ProblemFault(
             'statement.md must open with title = "..." between two +++ lines.', "statement.md", 1
         )
     try:
         return msgspec.convert(tomllib.loads(match[1]), About), text[match.end() :]
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise ProblemFault(f"Between the +++ lines: {error}", "statement.md", 1) from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        line = text.count("\n", 0, match.start(1)) + _line_of(str(error), match[1])
+        message = _TOML_LINE.sub("", str(error)).replace("`$.", "`")
+        if re.search("[\u2018\u2019\u201c\u201d]", text.split("\n")[line - 1]):
+            message += '. TOML needs straight quotes: "'
+        raise ProblemFault(f"Between the +++ lines: {message}", "statement.md", line) from error
+
+
+def _line_of(error: str, toml: str) -> int:
+    """tomllib names a line, and msgspec a key."""
+    if stated := _TOML_LINE.search(error):
+        return int(stated[1])
+    named = set(re.findall(r"(?:field `|`\$\.)(\w+)", error))
+    keys = [line.partition("=")[0].strip() for line in toml.split("\n")]
+    return next((number for number, key in enumerate(keys, 1) if key in named), 1)
