@@ -4,6 +4,7 @@ from datetime import datetime
 from sqlalchemy import JSON, ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from tensortutor.app.accounts.models import User
 from tensortutor.app.database import Base, now
 from tensortutor.grader.package import LONGEST_SLUG, ProblemPackage
 
@@ -26,6 +27,7 @@ class ProblemVersion(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
     files: Mapped[dict[str, str]] = mapped_column(JSON, deferred=True, info={"secret": True})
 
+    author: Mapped[User | None] = relationship()
     problem: Mapped["Problem"] = relationship(foreign_keys=problem_id)
 
     @property

@@ -1,4 +1,4 @@
-"""Problems and their versions."""
+"""Problems, their versions, and their authors' drafts."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -45,4 +45,16 @@ def upgrade() -> None:
         sa.Column("files", sa.JSON, nullable=False),
         sa.UniqueConstraint("problem_id", "number", name="uq_problem_versions_problem_id_number"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "problem_drafts",
+        sa.Column(
+            "user_id", sa.Integer, sa.ForeignKey("users.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("slug", sa.String(64), primary_key=True),
+        sa.Column("course_id", sa.Integer, sa.ForeignKey("courses.id", ondelete="CASCADE")),
+        sa.Column("base_version", sa.Integer, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("files", sa.JSON, nullable=False),
     )

@@ -1,0 +1,81 @@
+"""Work in progress, kept on the server for each author."""
+
+from typing import Any
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.authoring.checking import assemble
+from tensortutor.app.authoring.models import ProblemDraft
+from tensortutor.app.authoring.rights import Author, destination, find_readable
+from tensortutor.app.authoring.samples import sample_files
+from tensortutor.app.authoring.schemas import DraftChanges, NewDraft
+from tensortutor.app.database import lock, now
+from tensortutor.app.errors import Conflict, NotFound
+from tensortutor.grader.package import ProblemPackage
+
+MOST_DRAFTS = 200
+
+
+def drafts_of(author: Author) -> Select[Any]:
+    query = select(ProblemDraft).where(ProblemDraft.user_id == author.user.id)
+    return query if author.within is None else query.where(ProblemDraft.course_id == author.within)
+
+
+def lookup(session: Session, author: Author, slug: str) -> ProblemDraft | None:
+    draft: ProblemDraft | None = session.scalar(drafts_of(author).where(ProblemDraft.slug == slug))
+    return draft
+
+
+def find(session: Session, author: Author, slug: str) -> ProblemDraft:
+    if draft := lookup(session, author, slug):
+        return draft
+    raise NotFound(f"You have no draft of {slug}.")
+
+
+def start(session: Session, author: Author, new: NewDraft) -> ProblemDraft:
+    """A new problem: a working sample, or a copy of one whose files the author may read."""
+    problem, course_id = destination(session, author, new.slug, new.course_id)
+    if problem or lookup(session, author, new.slug):
+        raise Conflict(f"You have a problem called {new.slug} already. Choose another slug.")
+    if new.copy_of:
+        files = find_readable(session, author, new.copy_of).version.files
+    else:
+        files = sample_files(new.slug, new.kind)
+    return save(
+        session, author, new.slug, DraftChanges(files=files, revision=0, course_id=course_id)
+    )
+
+
+def save(session: Session, author: Author, slug: str, changes: DraftChanges) -> ProblemDraft:
+    lock(session, author.user)
+    draft = session.get(ProblemDraft, (author.user.id, slug), populate_existing=True)
+    if draft is None:
+        draft = _add(session, author, slug, changes.course_id)
+    elif author.within not in (None, draft.course_id):
+        raise Conflict(f"You have a draft called {slug} in another course.")
+    elif draft.revision != changes.revision and draft.files != changes.files:
+        raise Conflict(
+            "This draft was changed in another tab.", code="newer-draft", revision=draft.revision
+        )
+    draft.files, draft.base_version = dict(changes.files), changes.base_version
+    draft.revision, draft.updated_at = max(draft.revision, changes.revision) + 1, now()
+    session.add(draft)
+    session.flush()
+    return draft
+
+
+def discard_if_published(session: Session, author: Author, package: ProblemPackage) -> None:
+    """A draft that says anything else is work that has not been published, and stays."""
+    if draft := lookup(session, author, package.slug):
+        drafted, _ = assemble(draft.slug, draft.files)
+        if drafted and drafted.digest == package.digest:
+            session.delete(draft)
+
+
+def _add(session: Session, author: Author, slug: str, course_id: int | None) -> ProblemDraft:
+    count = session.scalar(select(func.count()).where(ProblemDraft.user_id == author.user.id))
+    if (count or 0) >= MOST_DRAFTS:
+        raise Conflict(f"You may keep {MOST_DRAFTS} drafts. Publish or discard some.")
+    _, course_id = destination(session, author, slug, course_id)
+    return ProblemDraft(user_id=author.user.id, slug=slug, course_id=course_id, revision=0)

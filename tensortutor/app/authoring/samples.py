@@ -1,0 +1,13 @@
+"""The working problems that a new one starts as."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).with_name("sample_files")
+
+
+def sample_files(slug: str, kind: str) -> dict[str, str]:
+    title = slug.replace("-", " ").capitalize()
+    return {
+        path.stem: path.read_text(encoding="utf-8").replace("$title", title)
+        for path in sorted((_FOLDER / kind).glob("*.txt"))
+    }

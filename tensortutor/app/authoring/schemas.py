@@ -1,0 +1,163 @@
+"""What authors send and get back."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, StringConstraints
+
+from tensortutor.app.catalog.schemas import ProblemSummary
+from tensortutor.app.database import LARGEST_ID
+from tensortutor.app.fields import Id, Text
+from tensortutor.grader import limits
+from tensortutor.grader.errors import ProblemFault
+from tensortutor.grader.package import FOLDER_OF, LONGEST_SLUG, SLUG
+
+# JSON escapes make a problem's text longer.
+FILES_BODY_BYTES = 2 * limits.PROBLEM_BYTES
+
+Slug = Annotated[
+    str,
+    StringConstraints(pattern=f"^{SLUG.pattern}$", max_length=LONGEST_SLUG),
+    Field(examples=["leaky-relu"]),
+]
+FileName = Annotated[str, StringConstraints(pattern=f"^({'|'.join(map(re.escape, FOLDER_OF))})$")]
+Files = Annotated[
+    dict[FileName, Text],
+    Field(
+        description="Each file's text, by its name.",
+        examples=[{"statement.md": '+++\ntitle = "Leaky ReLU"\n+++\n...', "problem.py": "..."}],
+    ),
+]
+Count = Annotated[int, Field(ge=0, lt=LARGEST_ID)]
+Kind = Literal["code", "worksheet"]
+
+
+class Input(BaseModel):
+    """A misspelt `held_back` must not publish an exam."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Finding(BaseModel):
+    file: str = Field(examples=["solution.py"])
+    line: int | None = Field(examples=[7])
+    message: str = Field(examples=["The model solution fails with seed 0: negatives."])
+
+    @classmethod
+    def of_fault(cls, fault: ProblemFault) -> Self:
+        return cls(file=fault.file or "problem.py", line=fault.line, message=str(fault))
+
+
+class Survivor(Finding):
+    before: str = Field(examples=["return x - x.mean(dim=-1)"])
+    after: str = Field(examples=["return x - x.mean(dim=-2)"])
+
+
+class Verification(BaseModel):
+    defects: list[Finding] = Field(default=[], description="Any of these stops publishing.")
+    survivors: list[Survivor] = Field(
+        default=[], description="Mutants that passed. They are warnings."
+    )
+    mutants_made: int = Field(default=0, examples=[24])
+    mutants_tried: int = Field(default=0, description="Fewer than were made if time ran out.")
+
+
+class Audience(Input):
+    """Whatever is left out stays as it is. A new problem is open to its course's students."""
+
+    shared: bool | None = Field(default=None, description="Open it to everyone on the server.")
+    held_back: bool | None = Field(
+        default=None, description="Hide it from students until an assignment that holds it opens."
+    )
+
+
+class ProblemChanges(Audience):
+    archived: bool | None = Field(default=None, description="Leave it out of lists.")
+
+
+class Placement(Audience):
+    course_id: Id | None = Field(
+        default=None,
+        description="The course that owns a new problem; optional if you teach only one. "
+        "An admin may leave it out of a `shared` problem.",
+    )
+
+
+class ImportOptions(Placement):
+    slug: Slug | None = Field(
+        default=None, description="Publish a zip's one problem under this slug."
+    )
+
+
+class Release(Placement):
+    files: Files
+    base_version: Count | None = Field(
+        default=None,
+        description="Refuse unless this is the current version. 0 means there is none.",
+    )
+
+
+class Publication(BaseModel):
+    problem: ProblemSummary
+    changed: bool = Field(description="False if these files were the current version already.")
+    verification: Verification
+
+
+class Imported(BaseModel):
+    slug: str = Field(examples=["leaky-relu"])
+    publication: Publication | None = Field(default=None, description="Null if it was refused.")
+    refusal: str | None = Field(default=None, examples=["leaky-relu has 1 defect."])
+    defects: list[Finding] = []
+    saved_as_draft: bool = Field(
+        default=False, description="A defective problem, to mend in the editor."
+    )
+
+
+class Import(BaseModel):
+    problems: list[Imported]
+
+
+class VersionSummary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    number: int = Field(examples=[2])
+    digest: str = Field(description="SHA-256 of the slug and the files.")
+    author: str | None = Field(
+        validation_alias=AliasPath("author", "name"), default=None, examples=["Sample Instructor"]
+    )
+    created_at: datetime
+
+
+class VersionDetail(VersionSummary):
+    files: dict[str, str]
+
+
+class NewDraft(Input):
+    slug: Slug
+    course_id: Id | None = None
+    kind: Kind = Field(default="code", description="The kind of sample to start from.")
+    copy_of: Slug | None = Field(default=None, description="Start from this problem instead.")
+
+
+class DraftChanges(Input):
+    files: Files
+    base_version: Count = Field(
+        default=0, description="The published version that was edited, or 0."
+    )
+    revision: Count = Field(description="That of the draft being replaced, or 0 for the first.")
+    course_id: Id | None = None
+
+
+class DraftSummary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    slug: str = Field(examples=["leaky-relu"])
+    course_id: int | None
+    base_version: int
+    revision: int
+    updated_at: datetime
+
+
+class DraftDetail(DraftSummary):
+    files: dict[str, str]

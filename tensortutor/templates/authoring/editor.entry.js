@@ -1,0 +1,19 @@
+import { setUpChecks } from "./editor/checks.js";
+import { Draft } from "./editor/draft.js";
+import { createFiles } from "./editor/files.js";
+import { setUpPreview } from "./editor/preview.js";
+import { setUpTrial } from "./editor/trial.js";
+import { setUpVersions } from "./editor/versions.js";
+
+const state = JSON.parse(document.getElementById("authoring").dataset.state);
+
+const files = createFiles(state.files, (name) => {
+  draft.changed();
+  if (name === "statement.md") previewSoon();
+});
+const draft = new Draft(state, files);
+const previewSoon = setUpPreview(files);
+
+setUpChecks(state, files, draft);
+setUpTrial(state, files);
+setUpVersions(state, files);

@@ -1,0 +1,58 @@
+// The Verify and Publish buttons, and the panel with their outcome.
+import { api, pageUrl } from "../../design/api.js";
+import { element } from "../../design/dom.js";
+import { button, counted, findingList, mutantReport, notice } from "../findings.js";
+import { showPanel } from "./files.js";
+
+const panel = document.getElementById("checks");
+const [verifyButton, publishButton] = ["verify", "publish"].map((id) => document.getElementById(id));
+
+export function setUpChecks(state, files, draft) {
+  function defectReport(defects, lead = "") {
+    files.mark(defects);
+    return [notice("error", `${lead}Found ${counted(defects.length, "defect")}.`), findingList(defects, files.open)];
+  }
+
+  async function verify() {
+    const verification = await api("POST", "/authoring/verify", { slug: state.slug, files: files.all });
+    if (verification.defects.length) return defectReport(verification.defects);
+    return [notice("success", "No defects. It is ready to publish."), ...mutantReport(verification, files.open)];
+  }
+
+  async function publish(baseVersion) {
+    await draft.save();
+    const audience = document.getElementById("audience").value;
+    const release = { files: files.all, course_id: state.course, base_version: baseVersion };
+    const { problem, changed, verification } = await api("PUT", `/problems/${state.slug}`, {
+      ...release,
+      shared: audience === "shared",
+      held_back: audience === "held_back",
+    });
+    draft.published(problem.version, release.files);
+    document.getElementById("version").textContent = `Version ${problem.version}`;
+    const text = changed ? `Published version ${problem.version}. ` : `The files are those of version ${problem.version}. Who sees it is saved. `;
+    const link = element("a", { href: pageUrl(`/problems/${state.slug}`) }, "Open it");
+    const regrade = changed && problem.version > 1 ? [". Earlier submissions keep their marks until you regrade them in the course."] : [];
+    return [notice("success", text, link, ...regrade), ...mutantReport(verification, files.open)];
+  }
+
+  function refusal({ problem, message }) {
+    if (problem.defects) return defectReport(problem.defects, "Not published. ");
+    if (problem.code !== "newer-version") return [notice("error", message)];
+    const overrule = button("Publish mine after it", () => run(() => publish(problem.version)));
+    return [notice("warning", `${message} You can read it under Versions.`, overrule)];
+  }
+
+  async function run(action) {
+    verifyButton.disabled = publishButton.disabled = true;
+    files.mark([]);
+    showPanel("checks");
+    panel.replaceChildren(notice("info", "Verifying. This takes a few seconds."));
+    panel.scrollIntoView({ block: "nearest" });
+    panel.replaceChildren(...(await action().catch(refusal)));
+    verifyButton.disabled = publishButton.disabled = false;
+  }
+
+  verifyButton.addEventListener("click", () => run(verify));
+  publishButton.addEventListener("click", () => run(() => publish(state.baseVersion)));
+}

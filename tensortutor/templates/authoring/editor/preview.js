@@ -1,0 +1,33 @@
+// Shows the statement as students will see it, while it is typed.
+import { api } from "../../design/api.js";
+import { element } from "../../design/dom.js";
+import { notice } from "../findings.js";
+
+const PAUSE_MS = 250;
+
+/** Returns the function to call after an edit. */
+export function setUpPreview(files) {
+  const text = document.getElementById("preview-text");
+  const fault = document.getElementById("preview-fault");
+  let timer;
+
+  async function refresh() {
+    const statement = files.text("statement.md");
+    const answer = await api("POST", "/authoring/preview", { statement }).catch((error) => error);
+    if (statement !== files.text("statement.md")) return;
+    if (answer instanceof Error) {
+      // The last good preview stays, as half-typed front matter is ordinary.
+      return fault.replaceChildren(notice("warning", answer.problem.defects?.[0].message ?? answer.message));
+    }
+    const hints = answer.hints_html.map((html, index) => `<h3>Hint ${index + 1}</h3>${html}`);
+    text.innerHTML = answer.statement_html + hints.join("");
+    text.prepend(element("h2", {}, answer.title));
+    fault.replaceChildren();
+  }
+
+  refresh();
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, PAUSE_MS);
+  };
+}

@@ -1,0 +1,74 @@
+// "Try as a student": grades code, or a worksheet's answers, on the files as they are now.
+import { api } from "../../design/api.js";
+import { byId, rendered } from "../../design/dom.js";
+import { createEditor } from "../../editor/editor.js";
+import { showMarks } from "../../worksheets/marks.js";
+import { askQuestions } from "../../worksheets/questions.js";
+import { findingList, notice } from "../findings.js";
+
+const result = byId("trial-result");
+
+/** Each kind of trial returns what to do when the tab is opened. */
+function codeTrial(send, files) {
+  const submit = () => send("/authoring/try", { code: editor.text }, ({ report_html: html }) => (result.innerHTML = html));
+  let starter = "";
+  const options = { text: starter, label: "A student's code", keys: { "Mod-Enter": submit } };
+  const editor = createEditor(document.querySelector("#code-trial .authoring-editor"), options);
+  byId("try").addEventListener("click", submit);
+  for (const loader of document.querySelectorAll("[data-load]")) {
+    loader.addEventListener("click", () => (editor.text = files.text(loader.dataset.load)));
+  }
+  return () => {
+    // Until something is typed here, it follows the starter.
+    if (editor.text === starter) editor.text = starter = files.text("starter.py");
+  };
+}
+
+function sheetTrial(send) {
+  const form = byId("sheet-trial");
+  let seed = 0;
+  let sheet;
+
+  /** Checking draws the sheet again too, as the files may have changed. */
+  function show({ givens_html: givens, solution_html: solution, questions, report, diagnosis_html: diagnosis }, answers) {
+    byId("givens").innerHTML = givens;
+    byId("sheet-solution").innerHTML = solution;
+    byId("questions").replaceChildren();
+    const redrawMarks = () => report && showMarks(form, report.cases, answers, sheet.read());
+    const onRefuse = (reason) => result.replaceChildren(notice("error", reason));
+    sheet = askQuestions(byId("questions"), questions, { onChange: redrawMarks, onRefuse });
+    if (!report) return;
+    sheet.write(answers);
+    redrawMarks();
+    const cause = diagnosis ? rendered(diagnosis, "prose") : "";
+    result.append(notice(report.verdict === "passed" ? "success" : "warning", report.message, cause));
+  }
+
+  const ask = (answers) => send("/authoring/try-worksheet", { seed, answers }, (tried) => show(tried, answers));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  byId("check-sheet").addEventListener("click", () => ask(sheet?.read()));
+  byId("draw-sheet").addEventListener("click", () => {
+    seed += 1;
+    ask();
+  });
+  return ask;
+}
+
+export function setUpTrial({ slug }, files) {
+  async function send(path, body, show) {
+    result.replaceChildren(notice("info", "Running…"));
+    const answer = await api("POST", path, { slug, files: files.all, ...body }).catch((error) => error);
+    result.replaceChildren();
+    if (!(answer instanceof Error)) return show(answer);
+    result.append(notice("error", answer.message), findingList(answer.problem.defects ?? [], files.open));
+  }
+
+  const openCode = codeTrial(send, files);
+  const openSheet = sheetTrial(send);
+  byId("trial").addEventListener("shown", () => {
+    const isWorksheet = /^kind\s*=\s*["']worksheet/m.test(files.text("statement.md"));
+    byId("code-trial").hidden = isWorksheet;
+    byId("sheet-trial").hidden = !isWorksheet;
+    (isWorksheet ? openSheet : openCode)();
+  });
+}

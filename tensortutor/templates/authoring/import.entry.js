@@ -1,0 +1,37 @@
+import { api, pageUrl } from "../design/api.js";
+import { element } from "../design/dom.js";
+import { findingList, mutantReport, notice } from "./findings.js";
+
+const form = document.getElementById("import");
+const outcome = document.getElementById("outcome");
+
+function resultCard({ slug, publication, refusal, defects, saved_as_draft: isDraft }) {
+  const card = element("section", { class: "card stack" }, element("h2", {}, slug));
+  const link = (label, path) => element("a", { href: pageUrl(`${path}/${slug}`) }, label);
+  if (publication) {
+    const { problem, changed, verification } = publication;
+    const text = changed ? `Published as version ${problem.version}. ` : `The same as version ${problem.version}. `;
+    card.append(notice("success", text, link("Open it", "/problems")), ...mutantReport(verification));
+  } else {
+    const mend = isDraft ? [" It is saved as a draft. ", link("Mend it in the editor", "/authoring/problems")] : [];
+    card.append(notice("error", `Not published. ${refusal}`, ...mend));
+    if (defects.length) card.append(findingList(defects));
+  }
+  return card;
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { zip, ...fields } = Object.fromEntries(new FormData(form));
+  const options = Object.entries({ ...fields, shared: fields.course_id ? "" : "true" });
+  const query = new URLSearchParams(options.filter(([, value]) => value));
+  event.submitter.disabled = true;
+  outcome.replaceChildren(notice("info", "Verifying. This takes a few seconds for each problem."));
+  try {
+    const { problems } = await api("POST", `/authoring/imports?${query}`, zip);
+    outcome.replaceChildren(...problems.map(resultCard));
+  } catch (error) {
+    outcome.replaceChildren(notice("error", error.message));
+  }
+  event.submitter.disabled = false;
+});

@@ -1,0 +1,97 @@
+"""`new` and `push`, and the tutorial that uses them."""
+
+import inspect
+import re
+import shlex
+import subprocess
+from contextlib import nullcontext
+from doctest import ELLIPSIS, OutputChecker
+from pathlib import Path
+
+import pytest
+from sqlalchemy import select
+
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.grading import verifying
+from tensortutor.grader import authoring
+from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
+from tests.support.commands import run
+from tests.support.server import free_port
+
+PAGE = (Path(__file__).parents[3] / "docs/authoring.md").read_text()
+BLOCK = re.compile(r"(?P<before>.*?)^```(?P<language>\w+)\n(?P<text>.*?)^```$", re.S | re.M)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def server(monkeypatch, live_server, course, instructor, secret_for):
+    monkeypatch.setenv("TENSORTUTOR_SERVER", live_server)
+    monkeypatch.setenv("TENSORTUTOR_TOKEN", secret_for(instructor, scopes=["problems:write"]))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    return live_server
+
+
+def check_transcript(text):
+    for step in text.split("$ tensortutor ")[1:]:
+        command, _, shown = step.partition("\n")
+        printed = run(*shlex.split(command)).out
+        assert OutputChecker().check_output(shown, printed, ELLIPSIS), f"{command}:\n{printed}"
+
+
+def test_the_tutorial_works_as_written(server, grader, monkeypatch, db):
+    monkeypatch.setattr(verifying, "running_grader", lambda: nullcontext(grader))
+    for block in BLOCK.finditer(PAGE):
+        if block["language"] == "console":
+            check_transcript(block["text"])
+        elif block["language"] == "sh":
+            subprocess.run(["sh", "-ec", block["text"]], check=True, capture_output=True)
+        else:
+            path = re.findall(r"`((?:problems|reference)/\S+)`", block["before"])[-1]
+            Path(path).write_text(block["text"])
+    assert db.scalars(select(Problem).filter_by(slug="exam-1")).one().held_back
+
+
+def test_the_reference_names_the_whole_authoring_api():
+    options = inspect.signature(authoring.Problem).parameters
+    draws = [f"rng.{name}" for name in vars(authoring.Rng) if not name.startswith("_")]
+    names = [*authoring.__all__, *options, *draws]
+    assert [name for name in names if not re.search(rf"`@?{name}\b", PAGE)] == []
+
+
+def test_new_copies_a_built_in_and_never_writes_over_a_problem():
+    assert run("new", "ours", "--copy", "conv2d").code == 0
+    again = run("new", "ours")
+    assert (again.code, "exists already" in again.err) == (2, True)
+    built_in = ProblemPackage.read(BUILT_IN_ROOT, "conv2d")
+    assert ProblemPackage.read(Path(), "ours").files == built_in.files
+
+
+def test_new_refuses_a_slug_that_is_a_path():
+    assert "lower-case letters" in run("new", "../ours").err
+
+
+def test_push_prints_defects_at_their_lines_and_publishes_the_rest(server):
+    run("new", "bad")
+    run("new", "sheet", "--worksheet")
+    Path("reference/bad/solution.py").write_text("def standardize(x):\n    return y\n")
+    pushed = run("push")
+    assert pushed.code == 1
+    assert "  reference/bad/solution.py:2: The model solution fails" in pushed.out
+    assert "published  sheet, version 1" in pushed.out
+
+
+def test_push_says_what_is_wrong_with_the_server_or_the_token(server):
+    assert "no problem under ./problems" in run("push").err
+    run("new", "ours")
+    for option, value, words in [
+        ("--token", "wrong", "401"),
+        ("--server", server.removeprefix("http://"), "must begin with"),
+        ("--server", f"{server}/authoring", "404"),
+        ("--server", f"http://127.0.0.1:{free_port()}", "cannot be reached"),
+    ]:
+        pushed = run("push", option, value)
+        assert (pushed.code, words in pushed.err) == (2, True), pushed.err

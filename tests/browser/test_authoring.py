@@ -1,0 +1,103 @@
+import pytest
+from playwright.sync_api import expect
+
+from tensortutor.app.authoring import jobs
+from tests.support.authoring import FILES, under, zipped
+from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.courses import make_course
+
+
+@pytest.fixture(autouse=True)
+def course(db, instructor, monkeypatch):
+    monkeypatch.setattr(jobs, "SEEDS", 2)
+    return make_course(db, instructor)
+
+
+def start(visit, instructor, sample):
+    page = visit(instructor, "/authoring")
+    page.get_by_role("link", name="New problem").click()
+    page.get_by_label("Slug").fill("My rows")
+    page.get_by_label("Start from").select_option(label=sample)
+    page.get_by_role("button", name="Open the editor").click()
+    expect(page.get_by_role("heading", name="My rows")).to_be_visible()
+    return page
+
+
+def append(page, file, text):
+    page.get_by_role("tab", name=file).click()
+    page.get_by_role("textbox", name=file).press("Control+End")
+    page.keyboard.insert_text(text)
+
+
+def test_a_problem_is_written_tried_mended_and_published(visit, instructor):
+    page = start(visit, instructor, "A sample coding problem")
+    append(page, "statement.md", "\nThink of $z^2$ scores.")
+    expect(page.locator("#preview-text p", has_text="Think of").locator("msup")).to_be_visible()
+
+    page.get_by_role("tab", name="Try as a student").click()
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("#trial-result")).to_contain_text("still the starter code")
+
+    append(page, "reference.py", "oops")
+    page.get_by_role("tab", name="statement.md").click()
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_role("button", name="reference.py:12").click()
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+    for _ in "oops":
+        page.keyboard.press("Backspace")
+    expect(page.locator("#save-state")).to_have_text("Draft saved")
+
+    page.reload()
+    page.get_by_role("button", name="Publish").click()
+    expect(page.locator("#checks")).to_contain_text("Published version 1")
+    page.get_by_role("tab", name="Versions").click()
+    expect(page.locator("#versions")).to_contain_text("by Sample Instructor")
+    page.goto("/authoring")
+    expect(page.get_by_text("Your drafts")).to_be_hidden()
+    assert_accessible(page)
+    page.get_by_role("link", name="My rows").click()
+    expect(page.get_by_role("link", name="Edit problem")).to_be_visible()
+
+
+def test_a_worksheet_is_filled_in_before_it_is_published(visit, instructor):
+    page = start(visit, instructor, "A sample worksheet")
+    page.get_by_role("tab", name="Try as a student").click()
+    weight_rows = page.get_by_role("group", name="Weight").get_by_role("row")
+    page.get_by_label("Output, row 1, column 1").fill("?")
+    page.get_by_label("Parameters").fill(str(4 * weight_rows.count()))
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator("#trial-result")).to_contain_text("You counted a bias")
+    assert_accessible(page)
+
+
+def test_neither_a_lost_connection_nor_a_second_tab_loses_work(visit, instructor):
+    first = start(visit, instructor, "A sample coding problem")
+    second = first.context.new_page()
+    second.goto(first.url)
+
+    first.route("**/drafts/*", lambda route: route.abort())
+    append(first, "starter.py", "# first")
+    expect(first.locator("#save-trouble")).to_contain_text("not saved")
+    first.unroute("**/drafts/*")
+    append(first, "starter.py", " tab")
+    expect(first.locator("#save-state")).to_have_text("Draft saved")
+
+    append(second, "starter.py", "# second tab")
+    with second.expect_navigation():
+        second.get_by_role("button", name="Load the other").click()
+    second.get_by_role("tab", name="starter.py").click()
+    expect(second.get_by_role("textbox", name="starter.py")).to_contain_text("# first tab")
+
+
+def test_a_zip_is_imported(visit, instructor):
+    page = visit(instructor, "/authoring/import")
+    data = zipped(under("good/") | under("bad/", FILES | {"starter.py": FILES["solution.py"]}))
+    upload = {"name": "Archive.zip", "mimeType": "application/zip", "buffer": data}
+    page.get_by_label("Zip file").set_input_files(upload)
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#outcome")).to_contain_text("Published as version 1")
+    expect(page.locator("#outcome")).to_contain_text("The starter passes")
+    assert_accessible(page)
+    page.get_by_role("link", name="Mend it in the editor").click()
+    expect(page.get_by_role("heading", name="Doubling")).to_be_visible()
