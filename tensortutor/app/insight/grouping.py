@@ -1,0 +1,116 @@
+"""Puts one failed submission into a group. No transaction is open while a job runs."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+import msgspec
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session, undefer
+
+from tensortutor.app.database import Sessions, lock, upsert
+from tensortutor.app.insight.explanations import write_into_reports
+from tensortutor.app.insight.jobs import Examine, Examined
+from tensortutor.app.insight.models import Examination, FailureGroup
+from tensortutor.app.submissions.models import Submission
+from tensortutor.grader.package import ProblemPackage
+from tensortutor.grader.report import Report
+
+# Each submission is compared with every group of its course and problem.
+MOST_GROUPS = 100
+
+RunJob = Callable[[Examine], Examined]
+
+
+def place(sessions: Sessions, run: RunJob, course_id: int, submission_id: int) -> None:
+    """It is run on the problem's current version, so that all of a course's work is compared."""
+    with sessions() as session:
+        texts = [undefer(Submission.code), undefer(Submission.report_json)]
+        if (submission := session.get(Submission, submission_id, options=texts)) is None:
+            return
+        package = submission.problem.version.package
+        query = select(FailureGroup).filter_by(
+            course_id=course_id, problem_id=submission.problem_id
+        )
+        query = query.options(undefer(FailureGroup.evidence)).order_by(FailureGroup.id)
+        groups = session.scalars(query).all()
+
+    examined, open_groups = Examined(), []
+    if _shows_wrong_values(submission.report):
+        for group in groups:
+            if group.cases_digest != _cases_digest(package):
+                _renew(sessions, run, group, package)
+        open_groups = [group for group in groups if group.evidence]
+        examined = run(Examine(package, submission.code, [g.evidence or b"" for g in open_groups]))
+
+    with sessions.begin() as session:
+        found = None
+        if examined.match is not None:
+            found = open_groups[examined.match]
+        elif examined.evidence and _make_room(session, groups):
+            found = FailureGroup(
+                course_id=course_id,
+                problem_id=submission.problem_id,
+                cases_digest=_cases_digest(package),
+                evidence=examined.evidence,
+            )
+            session.add(found)
+            session.flush()
+        _record(session, course_id, submission_id, found)
+
+
+def _record(
+    session: Session, course_id: int, submission_id: int, group: FailureGroup | None
+) -> None:
+    row = {"course_id": course_id, "submission_id": submission_id, "group_id": group and group.id}
+    if group:
+        lock(session, group)
+    session.execute(upsert(session, Examination).values(row).on_conflict_do_nothing())
+    if group and session.scalar(select(FailureGroup.explanation).filter_by(id=group.id)):
+        write_into_reports(session, [submission_id])
+
+
+def _shows_wrong_values(report: Report | None) -> bool:
+    """A crash says nothing of what was computed, and an endless loop is not run twice."""
+    statuses = {case.status for case in report.cases} if report else set()
+    return "failed" in statuses and not statuses & {"timeout", "memory"}
+
+
+def _cases_digest(package: ProblemPackage) -> str:
+    """The same after a change to the statement, the starter or the solution."""
+    texts = [package.files.get(name) for name in ("problem.py", "probe.py", "reference.py")]
+    return hashlib.sha256(msgspec.json.encode(texts)).hexdigest()
+
+
+def _renew(sessions: Sessions, run: RunJob, group: FailureGroup, package: ProblemPackage) -> None:
+    """The cases have changed. The group's first submission gives its evidence on the new ones."""
+    first = (
+        select(Submission.code)
+        .join(Examination, Examination.submission_id == Submission.id)
+        .where(Examination.group_id == group.id)
+        .order_by(Submission.id)
+    )
+    with sessions() as session:
+        code = session.scalar(first.limit(1))
+    group.evidence = run(Examine(package, code, [])).evidence if code else None
+    with sessions.begin() as session:
+        renewed = {"evidence": group.evidence, "cases_digest": _cases_digest(package)}
+        session.execute(update(FailureGroup).filter_by(id=group.id).values(renewed))
+
+
+def _make_room(session: Session, groups: Sequence[FailureGroup]) -> bool:
+    """At the limit, the oldest unexplained group with no more than one student gives way."""
+    if len(groups) < MOST_GROUPS:
+        return True
+    students = (
+        select(func.count(Submission.user_id.distinct()))
+        .join(Examination, Examination.submission_id == Submission.id)
+        .where(Examination.group_id == FailureGroup.id)
+        .scalar_subquery()
+    )
+    spare = select(func.min(FailureGroup.id)).where(
+        FailureGroup.id.in_(group.id for group in groups),
+        FailureGroup.explanation.is_(None),
+        students <= 1,
+    )
+    dropped = delete(FailureGroup).where(FailureGroup.id == session.scalar(spare))
+    return session.scalar(dropped.returning(FailureGroup.id)) is not None

@@ -1,0 +1,97 @@
+"""A course's failure groups, as its staff see them."""
+
+from typing import Any
+
+from sqlalchemy import Select, exists, func, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.courses.models import Member
+from tensortutor.app.errors import NotFound
+from tensortutor.app.insight.models import Examination, FailureGroup
+from tensortutor.app.insight.schemas import Group, GroupMember
+from tensortutor.app.insight.scope import UNDIAGNOSED, classwork
+from tensortutor.app.paging import Page, PageRequest, paginate
+from tensortutor.app.submissions.models import Submission
+
+
+def find_group(session: Session, course_id: int, group_id: int) -> FailureGroup:
+    group = session.get(FailureGroup, group_id)
+    if group is None or group.course_id != course_id:
+        raise NotFound("This course has no such group.")
+    return group
+
+
+def groups_of(session: Session, course_id: int, problem: Problem) -> list[Group]:
+    """Those with students or an explanation, the largest first."""
+    query = select(FailureGroup).filter_by(course_id=course_id, problem_id=problem.id)
+    described = _describe(session, course_id, problem, list(session.scalars(query)))
+    shown = [group for group in described if group.students or group.explanation]
+    return sorted(shown, key=lambda group: (-group.students, group.id))
+
+
+def describe(session: Session, group: FailureGroup) -> Group:
+    return _describe(session, group.course_id, group.problem, [group])[0]
+
+
+def members_of(session: Session, group: FailureGroup, paging: PageRequest) -> Page[GroupMember]:
+    query = (
+        select(Submission, Member)
+        .join(Examination, Examination.submission_id == Submission.id)
+        .join(Member, Member.user_id == Submission.user_id)
+        .where(Examination.group_id == group.id, Member.course_id == group.course_id)
+        .where(classwork(group.course_id))
+    )
+    return paginate(session, query, paging, _group_member, Submission.id, descending=True)
+
+
+def _group_member(submission: Submission, member: Member) -> GroupMember:
+    return GroupMember(
+        submission_id=submission.id,
+        member_id=member.id,
+        name=member.label,
+        received_at=submission.received_at,
+    )
+
+
+def unexamined(course_id: int) -> Select[Any]:
+    """The ids of the failed submissions that the course has yet to group."""
+    examined = exists().where(
+        Examination.submission_id == Submission.id, Examination.course_id == course_id
+    )
+    programs = select(Problem.id).where(Problem.kind == "code").correlate(None)
+    return select(Submission.id).where(
+        UNDIAGNOSED, Submission.problem_id.in_(programs), ~examined, classwork(course_id)
+    )
+
+
+def count_waiting(session: Session, course_id: int, problem: Problem) -> int:
+    waiting = unexamined(course_id).where(Submission.problem_id == problem.id).subquery()
+    return session.scalar(select(func.count()).select_from(waiting)) or 0
+
+
+def _describe(
+    session: Session, course_id: int, problem: Problem, groups: list[FailureGroup]
+) -> list[Group]:
+    students = func.count(Submission.user_id.distinct())
+    rows = session.execute(
+        select(Examination.group_id, students, func.count(), func.min(Submission.id))
+        .join(Submission, Submission.id == Examination.submission_id)
+        .where(Examination.group_id.in_(group.id for group in groups), classwork(course_id))
+        .group_by(Examination.group_id)
+    )
+    counts = {group_id: (people, sent, first) for group_id, people, sent, first in rows}
+    described = []
+    for group in groups:
+        people, sent, first = counts.get(group.id, (0, 0, None))
+        described.append(
+            Group(
+                id=group.id,
+                problem=problem.slug,
+                students=people,
+                submissions=sent,
+                example_submission_id=first,
+                explanation=group.explanation,
+            )
+        )
+    return described

@@ -1,0 +1,18 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.concurrency import run_in_threadpool
+
+from tensortutor.app.insight.grouper import Grouper
+from tensortutor.app.queue.dependencies import scheduler_of
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    grouper = app.state.grouper = Grouper(app.state.site.sessions, scheduler_of(app))
+    grouper.start()
+    try:
+        yield
+    finally:
+        await run_in_threadpool(grouper.stop)

@@ -1,0 +1,48 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index, LargeBinary, String, Text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.database import Base, now
+
+# How the id of a diagnosis begins when it is a group's explanation. No mistake's id has a colon.
+EXPLANATION = "explanation:"
+
+
+class FailureGroup(Base):
+    """Submissions in one course that are wrong in the same way. It is evidence, never code."""
+
+    __tablename__ = "failure_groups"
+    __table_args__ = (Index(None, "problem_id", "course_id"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id", ondelete="CASCADE"))
+    # Identifies the cases that the evidence was taken on.
+    cases_digest: Mapped[str] = mapped_column(String(64))
+    explanation: Mapped[str | None] = mapped_column(Text)
+    explained_by_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="SET NULL"))
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    # None when these cases show nothing wrong with the group's submissions: nothing can join it.
+    evidence: Mapped[bytes | None] = mapped_column(
+        LargeBinary, deferred=True, info={"secret": True}
+    )
+
+    problem: Mapped[Problem] = relationship()
+
+
+class Examination(Base):
+    """A failed submission has been looked at for a course. Without a group, it fits none."""
+
+    __tablename__ = "examinations"
+
+    submission_id: Mapped[int] = mapped_column(
+        ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True
+    )
+    course_id: Mapped[int] = mapped_column(
+        ForeignKey("courses.id", ondelete="CASCADE"), primary_key=True
+    )
+    group_id: Mapped[int | None] = mapped_column(
+        ForeignKey("failure_groups.id", ondelete="SET NULL"), index=True
+    )

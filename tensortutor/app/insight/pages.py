@@ -1,0 +1,83 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import StringConstraints
+
+from tensortutor.app import markdown
+from tensortutor.app.courses.access import CourseInstructor, CourseStaff
+from tensortutor.app.fields import Id, Line, Text
+from tensortutor.app.insight import explanations, figures, groups, views
+from tensortutor.app.insight.charts import attempt_bars, mistake_bars
+from tensortutor.app.insight.schemas import LONGEST_EXPLANATION
+from tensortutor.app.insight.scope import find_course_problem
+from tensortutor.app.paging import Paging
+from tensortutor.app.rendering import redirect, render
+from tensortutor.app.reports.rendering import render_report
+from tensortutor.app.site import Db
+from tensortutor.app.submissions.models import Submission
+
+router = APIRouter(prefix="/courses/{course_id}/insight")
+
+# A browser sends each line break of the text as two characters.
+Typed = Annotated[Text, StringConstraints(max_length=2 * LONGEST_EXPLANATION), Form()]
+
+
+@router.get("")
+def overview(request: Request, db: Db, access: CourseStaff, paging: Paging) -> Response:
+    page = views.overview(db, access.course.id, paging)
+    return render(request, "insight/overview.html", access=access, page=page)
+
+
+@router.get("/{slug}")
+def problem_insight(
+    request: Request, db: Db, access: CourseStaff, slug: Line, paging: Paging
+) -> Response:
+    course_id = access.course.id
+    problem = find_course_problem(db, course_id, slug)
+    insight = views.insight(db, request.app.state.grouper, course_id, problem)
+    found = groups.groups_of(db, course_id, problem)
+    return render(
+        request,
+        "insight/problem.html",
+        access=access,
+        problem=problem,
+        insight=insight,
+        groups=found,
+        attempt_bars=attempt_bars(insight),
+        mistake_bars=mistake_bars(insight, found, f"{access.path}/insight"),
+        stuck=figures.stuck_students(db, course_id, problem, paging),
+    )
+
+
+@router.get("/groups/{group_id}")
+def failure_group(
+    request: Request, db: Db, access: CourseStaff, group_id: Id, paging: Paging
+) -> Response:
+    group = groups.find_group(db, access.course.id, group_id)
+    described = groups.describe(db, group)
+    example_id = described.example_submission_id
+    example = db.get(Submission, example_id) if example_id else None
+    return render(
+        request,
+        "insight/group.html",
+        access=access,
+        problem=group.problem,
+        group=described,
+        explanation=markdown.render(group.explanation or ""),
+        longest=LONGEST_EXPLANATION,
+        code=markdown.highlight(example.code) if example else None,
+        report=render_report(example.report) if example and example.report else None,
+        members=groups.members_of(db, group, paging),
+    )
+
+
+@router.post("/groups/{group_id}")
+def explain_group(
+    request: Request, db: Db, access: CourseInstructor, group_id: Id, text: Typed = ""
+) -> Response:
+    group = groups.find_group(db, access.course.id, group_id)
+    text = text.replace("\r\n", "\n").strip()
+    explanations.explain(db, group, text or None, access.user)
+    db.commit()
+    notice = "Its students and later matches now see this." if text else "Explanation withdrawn."
+    return redirect(request, f"{access.path}/insight/groups/{group_id}", notice)
