@@ -1,0 +1,131 @@
+from typing import Any
+
+from torch import Tensor
+
+from tensortutor.grader.authoring import BATCH_NORM, Call, Problem, Rng, call
+
+from .probe import gradients, one_pass, train_then_eval
+
+problem = Problem("MyBatchNorm2d", probe=one_pass, ban=BATCH_NORM)
+
+
+def _images(rng: Rng, *shape: int) -> Tensor:
+    """Each channel has its own mean and spread."""
+    spread = rng.uniform(shape[1], 1, 1, low=1.5, high=3)
+    return rng.normal(*shape) * spread + rng.uniform(shape[1], 1, 1, low=-1, high=1)
+
+
+def _trained(rng: Rng, x: Tensor, training: bool, **settings: float) -> Call:
+    """A layer that has been in use for a while."""
+    count = x.shape[1]
+    return call(count, **settings).on(
+        x=x,
+        training=training,
+        weight=rng.uniform(count, low=1.5, high=3),
+        bias=rng.normal(count),
+        running_mean=rng.normal(count),
+        running_var=rng.uniform(count, low=2, high=4),
+    )
+
+
+@problem.example
+def new_layer(rng: Rng) -> Call:
+    """A new layer's first pass, in training mode."""
+    return call(2).on(x=rng.distinct(2, 2, 2, 2) * 4, training=True)
+
+
+@problem.example
+def training_mode(rng: Rng) -> Call:
+    """A layer that has been trained, in training mode."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=True)
+
+
+@problem.example
+def eval_mode(rng: Rng) -> Call:
+    """A layer that has been trained, in eval mode."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=False)
+
+
+@problem.example(probe=gradients)
+def training_gradients(rng: Rng) -> Call:
+    """Gradients in training mode."""
+    return _trained(rng, _images(rng, 2, 3, 2, 2), training=True)
+
+
+@problem.hidden
+def not_square(rng: Rng) -> Call:
+    """Every axis has its own size."""
+    return _trained(rng, _images(rng, *rng.sizes(4, 2, 6)), training=True)
+
+
+@problem.hidden
+def one_image(rng: Rng) -> Call:
+    """A batch of one, in training mode."""
+    return _trained(rng, _images(rng, 1, rng.integer(2, 4), 5, 5), training=True)
+
+
+@problem.hidden
+def one_channel(rng: Rng) -> Call:
+    """A single channel."""
+    return _trained(rng, _images(rng, rng.integer(2, 4), 1, 5, 5), training=True)
+
+
+@problem.hidden
+def other_momentum(rng: Rng) -> Call:
+    """Another momentum."""
+    momentum = rng.choice([0.25, 0.3, 0.4])
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=True, momentum=momentum)
+
+
+@problem.hidden
+def other_eps(rng: Rng) -> Call:
+    """A large eps, in training mode."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=True, eps=rng.choice([0.25, 0.5]))
+
+
+@problem.hidden
+def other_eps_in_eval(rng: Rng) -> Call:
+    """A large eps, in eval mode."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=False, eps=rng.choice([0.25, 0.5]))
+
+
+@problem.hidden
+def faint_images(rng: Rng) -> Call:
+    """A variance so small that the default eps matters."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4) / 1000, training=True)
+
+
+@problem.hidden
+def one_pixel_in_eval(rng: Rng) -> Call:
+    """One image of one pixel, in eval mode."""
+    return _trained(rng, _images(rng, 1, rng.integer(2, 5), 1, 1), training=False)
+
+
+@problem.hidden(probe=gradients)
+def eval_gradients(rng: Rng) -> Call:
+    """Gradients in eval mode."""
+    return _trained(rng, _images(rng, *rng.sizes(4, 2, 5)), training=False)
+
+
+@problem.hidden(probe=train_then_eval)
+def several_batches(rng: Rng) -> Call:
+    """A new layer trains on batches of several sizes, and is then used in eval mode."""
+    count = rng.integer(2, 4)
+    x, *batches = (_images(rng, size, count, 3, 3) for size in rng.sizes(4, 2, 6))
+    return call(count).on(x=x, batches=batches)
+
+
+@problem.pattern
+def training_mode_only(arguments: dict[str, Any]) -> bool:
+    """Your layer is right in training mode but not in eval mode. There it should normalise with the
+    running statistics, and leave them as they are.
+    """
+    return arguments.get("training") is True
+
+
+@problem.pattern
+def eval_mode_only(arguments: dict[str, Any]) -> bool:
+    """Your layer is right in eval mode but not in training mode. Check the batch's statistics, and
+    how they update the running ones.
+    """
+    return arguments.get("training") is False

@@ -1,0 +1,64 @@
+from tensortutor.grader.authoring import CONVOLUTION, Call, Problem, Rng, call, with_gradients
+
+problem = Problem("matmul_conv2d", ban=CONVOLUTION, window="convolution")
+
+
+def _layer(rng: Rng, shape: tuple[int, ...], filters: int, *kernel: int, **settings: int) -> Call:
+    weight = rng.normal(filters, shape[1], *kernel)
+    return call(rng.normal(*shape), weight, rng.normal(filters), **settings)
+
+
+@problem.example
+def one_filter(rng: Rng) -> Call:
+    """One filter and no padding."""
+    return call(rng.whole(1, 1, 4, 4), rng.whole(1, 1, 2, 2), rng.whole(1))
+
+
+@problem.example
+def two_filters(rng: Rng) -> Call:
+    """Two filters."""
+    return call(rng.distinct(1, 1, 4, 4) * 4, rng.distinct(2, 1, 2, 2) * 4 - 4, rng.distinct(2) * 4)
+
+
+@problem.example
+def padding(rng: Rng) -> Call:
+    """One filter, with padding."""
+    return call(rng.distinct(1, 1, 4, 4) * 4, rng.distinct(1, 1, 2, 2) * 4, rng.whole(1), padding=1)
+
+
+@problem.hidden
+def not_square(rng: Rng) -> Call:
+    """Several filters, on an image that is not square."""
+    return _layer(rng, (1, 1, *rng.sizes(2, 5, 8)), 3, 2, 2)
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """Several filters, on a batch of images."""
+    return _layer(rng, (rng.integer(3, 4), 1, 4, 4), 2, 2, 2)
+
+
+@problem.hidden
+def channels(rng: Rng) -> Call:
+    """Several filters and several input channels."""
+    count, filters = rng.sizes(2, 2, 5)
+    return _layer(rng, (1, count, 4, 4), filters, 2, 2)
+
+
+@problem.hidden
+def wide_padding(rng: Rng) -> Call:
+    """Padding wider than one pixel."""
+    return _layer(rng, (1, 1, 4, 4), 1, 2, 2, padding=rng.integer(2, 3))
+
+
+@problem.hidden
+def everything(rng: Rng) -> Call:
+    """Every axis has its own size, with stride and padding."""
+    shape = (2, 3, rng.choice([6, 9]), rng.choice([7, 10]))
+    return _layer(rng, shape, 4, 2, 3, stride=3, padding=2)
+
+
+@problem.hidden(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients through stride and padding."""
+    return _layer(rng, (2, 2, 4, rng.integer(3, 5)), 3, 3, 2, stride=2, padding=1)

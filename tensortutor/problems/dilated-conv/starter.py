@@ -1,0 +1,15 @@
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def dilated_conv2d(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+) -> Tensor:
+    """x: (N, C, H, W), weight: (F, C, Kh, Kw), bias: (F,). Returns (N, F, H_out, W_out)."""
+    raise NotImplementedError
