@@ -6,6 +6,7 @@ import pytest
 
 from tensortutor.app.database import now
 from tests.support.courses import assign, enrol, in_days, make_course
+from tests.support.server import wait_until
 from tests.support.worksheets import right_size
 
 
@@ -83,7 +84,25 @@ def test_a_check_reaches_the_gradebook(me, db, course, client_for, instructor):
     own = me.open("two-layers-by-hand")
     givens = own["givens"]
     first = (givens["input_channels"] * givens["kernel_size"] ** 2 + 1) * givens["first_filters"]
-    me.check(own, first=first, second="?")
+    submission_id = me.check(own, first=first, second="?")["submission_id"]
+    assert "For credit" in me.client.get("/worksheets/two-layers-by-hand").text
     staff = client_for(instructor)
     [grade] = staff.get(f"/api/v1/courses/{course.id}/grades").json()["items"]
     assert grade["points"] == 5
+    assert "First filters" in staff.get(f"/submissions/{submission_id}").text
+
+
+def test_a_regrade_marks_the_numbers_that_the_student_saw(
+    me, db, course, publish, client_for, instructor
+):
+    publish((".shape[-1]", ".shape[-1] + 7"))
+    assign(db, course, "pooled-size")
+    own = me.open()
+    me.check(own, output=right_size(own))
+    publish(("rng.integer(20, 200)", "rng.integer(500, 900)"))
+
+    staff, regrades = client_for(instructor), f"/api/v1/courses/{course.id}/regrades"
+    path = f"{regrades}/{staff.post(regrades, json={'problem': 'pooled-size'}).json()['id']}"
+    wait_until(lambda: staff.get(path).json()["stage"] == "ready")
+    [change] = staff.get(f"{path}/changes").json()["items"]
+    assert (change["before"], change["after"]) == (0, 10)
