@@ -90,7 +90,7 @@ def _value(field: Field, text: str, system: System) -> str:
 def _pass_over_others(values: dict[Field, str], system: System) -> None:
     if not values:
         raise NotAStudent("It names nobody.")
-    if len(values) == 1 and _SUMMARY.fullmatch(*values.values()):
+    if len(values) == 1 and _SUMMARY.fullmatch("".join(values.values())):
         raise NotAStudent("It sums up the others.")
     name = bare(values.get("name") or values.get("last_name", "") + values.get("first_name", ""))
     if name == "pointspossible":
