@@ -49,6 +49,8 @@ def walk(app, world, offline):
         for operation in operations
         if operation.request and operation.request.example
     }
+    for body in bodies.values():
+        body.update({name: world.path_values[name] for name in body.keys() & world.path_values})
     routes = [
         f"{method} {route.path_format}"
         for route in iter_route_contexts(app.routes)

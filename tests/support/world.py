@@ -39,6 +39,18 @@ def build_world(db, client_for, make_user, student, instructor):
     code = f"{WRONG}print({said!r})\nraise ValueError({said!r})\n"
     sent = client_for(student).post("/api/v1/submissions?wait=60", json={"problem": SLUG, "code": code})
     assert sent.json()["status"] == "graded"
+    mine, staff = client_for(student), client_for(instructor)
+    assignment = f"/courses/{course.id}/assignments/1"
+    for client, method, path, body in [
+        (mine, "PUT", f"/problems/{SLUG}/draft", {"code": code, "revision": 0}),
+        (mine, "POST", f"/problems/{SLUG}/backups", {"code": code}),
+        (mine, "POST", "/worksheets/max-pool-by-hand", {}),
+        (mine, "POST", "/me/tokens", {"name": said}),
+        (staff, "PUT", f"{assignment}/extensions/{member.id}", {"extra_attempts": 1, "comment": said}),
+        (staff, "PUT", f"{assignment}/grades/{member.id}/{SLUG}/override", {"points": 1, "comment": said}),
+    ]:
+        response = client.request(method, f"/api/v1{path}", json=body)
+        assert response.is_success, response.text
     return SimpleNamespace(
         course=course,
         other_course=other_course,

@@ -8,7 +8,7 @@ from typing import Any
 Schema = dict[str, Any]
 _FULL_DEPTH = 2
 _SAMPLE_TIME = "2027-03-01T17:00:00Z"
-_SAMPLES = {"string": "text", "integer": 1, "number": 1.0, "boolean": True}
+_SAMPLES = {"string": "text", "integer": 1, "number": 1.0, "boolean": False}
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,7 @@ class Outline:
 
     def _sample(self, schema: Schema, depth: int = 0) -> Any:
         """Built from the fields' own examples. Deep down, only what is required is shown."""
+        nullable = {"type": "null"} in schema.get("anyOf", ())
         schema = self._resolve(schema)
         if stated := schema.get("examples") or schema.get("enum"):
             return stated[0]
@@ -119,4 +120,4 @@ class Outline:
             return {name: self._sample(members[name], depth + 1) for name in shown}
         if schema.get("format") == "date-time":
             return _SAMPLE_TIME
-        return _SAMPLES.get(schema.get("type", ""))
+        return None if nullable else _SAMPLES.get(schema.get("type", ""))

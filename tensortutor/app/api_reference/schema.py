@@ -65,7 +65,7 @@ def _complete(operation: dict[str, Any], needed: list[Permission]) -> None:
     operation["responses"].update(_ERRORS)
     if not needed:
         return
-    scopes = sorted({permission.scope for permission in needed if permission.scope})
+    scopes = sorted({permission.scope.value for permission in needed if permission.scope})
     operation["security"] = [{"token": scopes}]
     roles = (f" of an {p.role}" for p in needed if p.role is not Role.STUDENT)
     held = " and ".join(f"`{scope}`" for scope in scopes) or "every scope"
