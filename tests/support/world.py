@@ -33,7 +33,7 @@ def build_world(db, client_for, make_user, student, instructor):
     files["solution.py"] += f"# {MARKUP} {STAFFS_OWN}\n"
     files["statement.md"] = f'+++\ntitle = "{MARKUP} {COURSES_OWN}"\n+++\n{MARKUP} {COURSES_OWN}\n'
     store(db, ProblemPackage.from_files(SLUG, files), course_id=course.id, author=instructor)
-    assign(db, course, SLUG, title=f"{MARKUP} {COURSES_OWN}", instructions=MARKUP)
+    assign(db, course, SLUG, title=f"{MARKUP} {COURSES_OWN}", instructions=MARKUP, attempt_limit=999)
 
     said = f"{MARKUP} {STUDENTS_OWN}"
     code = f"{WRONG}print({said!r})\nraise ValueError({said!r})\n"
