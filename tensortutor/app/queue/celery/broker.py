@@ -52,6 +52,9 @@ class Broker:
         self.celery.conf.update(
             broker_url=url,
             broker_transport_options={
+                # We notice lost jobs ourselves. And an acknowledgement that fails as Redis goes
+                # down would leave the worker holding its one message, and fetching none, for good.
+                "ack_emulation": False,
                 "priority_steps": [LIVE, BACKGROUND],
                 "sep": ":",
                 "socket_timeout": TIMEOUT_SECONDS,
@@ -59,6 +62,7 @@ class Broker:
             },
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
+            broker_channel_error_retry=True,
             accept_content=["json"],
             task_default_queue=QUEUE,
             task_ignore_result=True,

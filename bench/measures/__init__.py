@@ -1,0 +1,1 @@
+"""Each module here is a benchmark: a docstring, and `run(bench)`, which yields `Figure`s."""

@@ -1,0 +1,23 @@
+"""Each built-in coding problem's model solution over HTTP, median. Training has no target."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from bench.harness import Bench, Figure
+from tensortutor.grader.package import read_all
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    packages = [package for package in read_all()[0] if package.about.kind == "code"]
+    with bench.installation() as site:
+        site.enrol(1)
+        site.serve()
+        for package in packages[: bench.size(len(packages), 2)]:
+            # The first submission to a problem also starts its judge.
+            _, *answers = site.submit(
+                package.files["solution.py"], bench.size(8, 2), to=package.slug
+            )
+            milliseconds = median(answer.seconds * 1000 for answer in answers)
+            # A problem that trains a model says so by asking for more time.
+            trains = "seconds=" in package.files["problem.py"]
+            yield Figure(package.slug, milliseconds, "ms", at_most=None if trains else 100)
