@@ -107,7 +107,7 @@ def change_assignment(
     db: Db, access: RunsCourse, assignment_id: Id, changes: AssignmentChanges
 ) -> AssignmentOut:
     """Grades are computed again at once, so moving a deadline moves its penalty."""
-    editing.change_assignment(db, access, find_assignment(db, access, assignment_id), changes)
+    editing.change_assignment(db, access, assignment_id, changes)
     db.commit()
     return read_assignment(db, access, assignment_id)
 
@@ -115,7 +115,7 @@ def change_assignment(
 @router.delete(_ONE, status_code=204)
 def delete_assignment(db: Db, access: RunsCourse, assignment_id: Id) -> None:
     """Its grades, overrides and extensions go with it. Submissions stay."""
-    editing.delete_assignment(db, access, find_assignment(db, access, assignment_id))
+    editing.delete_assignment(db, access, assignment_id)
     db.commit()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
+from tensortutor.app.assignments.finding import find_assignment
 from tensortutor.app.assignments.models import AssignedProblem, Assignment, Release
 from tensortutor.app.assignments.schemas import AssignmentChanges, NewAssignment, ProblemPoints
 from tensortutor.app.catalog.models import Problem
@@ -36,9 +37,10 @@ def create_assignment(session: Session, access: Access, details: NewAssignment) 
 
 
 def change_assignment(
-    session: Session, access: Access, assignment: Assignment, changes: AssignmentChanges
+    session: Session, access: Access, assignment_id: int, changes: AssignmentChanges
 ) -> None:
     lock(session, access.course)
+    assignment = find_assignment(session, access, assignment_id)
     given = changes.model_dump(exclude={"problems"}, include=changes.model_fields_set)
     changed = _set(session, assignment, given | {"title": changes.title or assignment.title})
     notes = [_note(assignment, name, old) for name, old in changed.items()]
@@ -59,9 +61,10 @@ def change_assignment(
         grade_changed.send(session, lost)
 
 
-def delete_assignment(session: Session, access: Access, assignment: Assignment) -> None:
+def delete_assignment(session: Session, access: Access, assignment_id: int) -> None:
     """Its grades, overrides and extensions go with it. Submissions stay with their students."""
     lock(session, access.course)
+    assignment = find_assignment(session, access, assignment_id)
     lock_members(session, access.course.id)
     audit.record(session, access, "assignment", f"Deleted {assignment.title}.")
     session.delete(assignment)

@@ -105,10 +105,10 @@ IS_COUNTED_STUDENT = and_(IS_ACTIVE_STUDENT, ~Member.is_test)
 
 
 class AuditEntry(Base):
-    """A change by staff that bears on grades or rights. Entries are never edited."""
+    """A change by staff that bears on grades or rights. It is for staff alone."""
 
     __tablename__ = "audit_entries"
-    __table_args__ = (Index(None, "course_id", "id"),)
+    __table_args__ = (Index(None, "course_id", "id"), {"info": {"secret": True}})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
@@ -118,7 +118,7 @@ class AuditEntry(Base):
     )
     action: Mapped[str] = mapped_column(String(30))
     summary: Mapped[str] = mapped_column(Text)
-    comment: Mapped[str] = mapped_column(Text, default="", info={"secret": True})
+    comment: Mapped[str] = mapped_column(Text, default="")
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     actor: Mapped[User | None] = relationship()

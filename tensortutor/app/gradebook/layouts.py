@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tensortutor.app.courses.identity import split_name
+from tensortutor.app.errors import Conflict
 from tensortutor.app.gradebook.points import total, written
 from tensortutor.app.rosters.errors import BadRoster
-from tensortutor.app.rosters.headings import System, bare
-from tensortutor.app.rosters.layout import ColumnChoice, find_layout
+from tensortutor.app.rosters.headings import Field, System, bare
+from tensortutor.app.rosters.layout import FIELDS, ColumnChoice, find_layout
+from tensortutor.app.rosters.reader import keys_of
 from tensortutor.app.rosters.table import Row
 from tensortutor.app.spreadsheet import Cell
 
@@ -110,7 +112,21 @@ _LAYOUTS: dict[System, _Layout] = {
 
 def rows_for(system: System, sheet: Sheet) -> Iterator[list[Cell]]:
     layout = _LAYOUTS[system]
+    if system != "plain":
+        _check_distinct(sheet)
     return layout.rows(sheet.columns, list(filter(layout.knows, sheet.lines)))
+
+
+def _check_distinct(sheet: Sheet) -> None:
+    """Whoever joins by code can type a classmate's ID, and would take their grade in the LMS."""
+    owners: dict[tuple[Field, str], Line] = {}
+    for line in sheet.lines:
+        for key in keys_of(line):
+            if (owner := owners.setdefault(key, line)) is not line:
+                raise Conflict(
+                    f"{owner.name or key[1]} and {line.name or key[1]} have the same "
+                    f"{FIELDS[key[0]]}, {key[1]}. Under People, match them or correct one."
+                )
 
 
 def left_out(sheet: Sheet) -> dict[System, int]:
@@ -130,6 +146,7 @@ def fill_blackboard(download: list[Row], sheet: Sheet) -> list[list[Cell]]:
     layout = find_layout(download, ColumnChoice())
     if "username" not in layout.columns:
         raise BadRoster("This is not a Grade Center download: it has no Username column.")
+    _check_distinct(sheet)
     items = _blackboard_items(layout.header, sheet.columns)
     by_username = {line.username.casefold(): line for line in sheet.lines if line.username}
     by_id = {line.student_id: line for line in sheet.lines if line.student_id}

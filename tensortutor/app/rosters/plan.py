@@ -66,6 +66,7 @@ def plan_import(roster: Roster, members: Sequence[Member]) -> Plan:
 
 def _match(person: Person, candidates: list[Member]) -> Member | None:
     """What staff have listed outranks what a student typed when joining by code."""
+    candidates = [each for each in candidates if not _is_namesake(person, each)]
     listed = list(dict.fromkeys(each for each in candidates if not each.self_declared))
     if len(listed) > 1:
         raise BadRow(f"matches both {listed[0].label} and {listed[1].label} in the course.")
@@ -74,14 +75,28 @@ def _match(person: Person, candidates: list[Member]) -> Member | None:
         return claimants.pop() if len(claimants) == 1 else None
     [member] = listed
     # An address can change, but a row number under "ID" must not hand over someone's place.
-    same_name = person.name and search_form(person.name.full) == search_form(member.name)
     for key in ("email", "student_id", "lms_user_id"):
-        if not same_name and getattr(member, key) and _differs(key, person, member):
+        if (
+            getattr(member, key)
+            and _differs(key, person, member)
+            and not _same_name(person, member)
+        ):
             raise BadRow(
                 f"matches {member.label} in the course, whose {FIELDS[key]} is "
                 f"{getattr(member, key)} and not {getattr(person, key)}. Correct one of the two."
             )
     return member
+
+
+def _is_namesake(person: Person, member: Member) -> bool:
+    """Staff go by their username on this server, which a student may have at the school."""
+    shared = {key for key, _ in set(keys_of(person)) & set(keys_of(member))}
+    other_name = person.name is not None and not _same_name(person, member)
+    return member.role is not CourseRole.STUDENT and shared == {"username"} and other_name
+
+
+def _same_name(person: Person, member: Member) -> bool:
+    return person.name is not None and search_form(person.name.full) == search_form(member.name)
 
 
 def _differs(key: Field, person: Person, member: Member) -> bool:

@@ -77,3 +77,14 @@ def test_blackboard_s_own_download_comes_back_filled_in(export, room):
     ]
     refused = room.teacher.post(path, content=download.replace("final", "midterm"))
     assert "Create the columns in Blackboard" in refused.json()["detail"]
+
+
+def test_someone_who_typed_a_classmate_s_id_cannot_take_their_grade(
+    export, room, client_for, make_user
+):
+    code = succeeded(room.teacher.get(f"{room.api}/join-code"))["code"]
+    succeeded(
+        client_for(make_user()).post("/api/v1/join", json={"code": code, "student_id": "00731"})
+    )
+    assert "have the same Student ID, 00731" in export(layout="brightspace").json()["detail"]
+    assert len(csv_rows(export())) == 5

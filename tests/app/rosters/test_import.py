@@ -87,3 +87,8 @@ def test_a_large_roster_is_paged_and_a_huge_file_refused(room):
     assert (len(first["items"]), len(rest)) == (100, 52)
     assert "Page 4 of 4" in room.teacher.get(f"{room.path}/people?page=9").text
     assert room.roster(b"x" * (10 * 2**20 + 1)).status_code == 413
+
+
+def test_a_student_with_the_instructor_s_username_is_still_enrolled(room):
+    text = "Name,Username\nIna Structor,instructor"
+    assert (counts(room.roster(text)), counts(room.roster(text))) == ([1, 0, 0, 0], [0, 0, 1, 0])
