@@ -17,8 +17,7 @@ run)
     if has dpkg; then dpkg --status libseccomp2 >/dev/null 2>&1 || need libseccomp2; fi
     ;;
 test)
-    has git || need git
-    has redis-server || need redis-server
+    for program in curl git jq redis-server; do has $program || need $program; done
     has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || need postgresql
     if ! has chromium && ! has google-chrome; then
         if grep -qx ID=debian /etc/os-release; then

@@ -51,8 +51,9 @@ def output_maps(comparison: Comparison) -> list[HeatMap]:
     expected, actual, wrong = comparison.expected, comparison.actual, set(comparison.wrong)
     wanted, got = _numbers(expected), _numbers(actual)
     scale = _largest(wanted) or _largest(got)
+    subject = "" if expected.name == "output" else f" {expected.name}"
     parts = [
-        ("Expected", "expected", expected, _squares(wanted, scale)),
+        (f"Expected{subject}", "expected", expected, _squares(wanted, scale)),
         ("Yours", "actual", actual, _squares(got, scale, wrong)),
     ]
     if expected.shape == actual.shape:

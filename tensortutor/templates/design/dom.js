@@ -1,3 +1,5 @@
+import { watchFormulas } from "./formulas.js";
+
 /** `element("a", { href }, "text")`. Strings among the children stay text. */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
@@ -8,7 +10,9 @@ export function element(tag, attributes = {}, ...children) {
 
 /** Only for HTML that our server rendered, and so has escaped or sanitised. */
 export function rendered(html, className = "") {
-  return Object.assign(element("div", { class: className }), { innerHTML: html });
+  const node = Object.assign(element("div", { class: className }), { innerHTML: html });
+  watchFormulas(node);
+  return node;
 }
 
 /** Fills a ui.notice(), or hides it when there is nothing to say. */

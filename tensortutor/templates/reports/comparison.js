@@ -11,7 +11,7 @@ class TensorComparison extends HTMLElement {
     this.wrong = JSON.parse(this.dataset.wrong);
     this.window = JSON.parse(this.dataset.window);
     this.classList.add("live");
-    for (const control of this.querySelectorAll("select, .heat-steps")) control.hidden = false;
+    for (const control of this.querySelectorAll("select")) control.hidden = false;
     if (this.wrong.length) this.offerCells();
   }
 
@@ -28,7 +28,7 @@ class TensorComparison extends HTMLElement {
       button.addEventListener("click", () => this.choose(this.wrongCellAfter(Number(button.dataset.step))));
     }
     this.choose(this.wrong[0]);
-    this.readout.hidden = false;
+    this.readout.parentElement.hidden = false;
   }
 
   wrongCellAfter(step) {
