@@ -129,13 +129,13 @@ Unchecked = Annotated[None, Depends(unchecked)]
 async def _identify(request: Request, db: Session) -> Caller | None:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        credential = await run_in_threadpool(credentials.find, db, token.strip(), Kind.TOKEN)
+        credential = await _look_up(db, token.strip(), Kind.TOKEN)
         if credential is None:
             raise NotSignedIn("This token is wrong, expired or revoked.")
     elif secret := await frame_sessions.frame_secret(request):
         credential = await run_in_threadpool(frame_sessions.resume, request, db, secret)
     elif secret := session_secret(request):
-        credential = await run_in_threadpool(credentials.find, db, secret, Kind.SESSION)
+        credential = await _look_up(db, secret, Kind.SESSION)
         if credential is None:
             return None
         request.state.csrf_token = csrf_token(secret)
@@ -144,6 +144,13 @@ async def _identify(request: Request, db: Session) -> Caller | None:
     request.state.user = credential.user
     request.state.credential = credential
     return Caller(credential.user, credential)
+
+
+async def _look_up(db: Session, secret: str, kind: Kind) -> Credential | None:
+    if db.get_bind().dialect.name == "sqlite":
+        # A read never waits there, and this one takes less time than a trip to a thread.
+        return credentials.find(db, secret, kind)
+    return await run_in_threadpool(credentials.find, db, secret, kind)
 
 
 async def _check_csrf(request: Request) -> None:
