@@ -25,18 +25,13 @@ def gradients(entry: Entry, call: Call) -> Evidence:
     for name in PARAMETERS:
         evidence[f"gradient of {name}"] = evidence[f"gradient of {name}"].flatten()
     tracked = sum(_tensor(layer, name).requires_grad for name in STATISTICS)
-    return evidence | {"number of running statistics that require a gradient": tracked}
-
-
-def train_then_eval(entry: Entry, call: Call) -> Evidence:
-    layer = _layer(entry, call)
-    for batch in call.inputs["batches"]:
-        layer(batch)
-    return {"output": layer.eval()(call.inputs["x"])} | _state(layer)
+    return (
+        evidence | _state(layer) | {"number of running statistics that require a gradient": tracked}
+    )
 
 
 def _layer(entry: Entry, call: Call) -> nn.Module:
-    layer = build_module(entry, call).train(call.inputs.get("training", True))
+    layer = build_module(entry, call)
     for name in (*PARAMETERS, *STATISTICS):
         tensor = _tensor(layer, name)
         if tensor.numel() != call.args[0]:
@@ -44,7 +39,9 @@ def _layer(entry: Entry, call: Call) -> nn.Module:
         if name in call.inputs:
             with torch.no_grad():
                 tensor.copy_(call.inputs[name].view(tensor.shape))
-    return layer
+    for batch in call.inputs.get("earlier_batches", ()):
+        layer.train()(batch)
+    return layer.train(call.inputs["training"])
 
 
 def _tensor(layer: nn.Module, name: str) -> Tensor:

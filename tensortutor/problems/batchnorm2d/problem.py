@@ -4,7 +4,7 @@ from torch import Tensor
 
 from tensortutor.grader.authoring import BATCH_NORM, Call, Problem, Rng, call
 
-from .probe import gradients, one_pass, train_then_eval
+from .probe import gradients, one_pass
 
 problem = Problem("MyBatchNorm2d", probe=one_pass, ban=BATCH_NORM)
 
@@ -107,12 +107,12 @@ def eval_gradients(rng: Rng) -> Call:
     return _trained(rng, _images(rng, *rng.sizes(4, 2, 5)), training=False)
 
 
-@problem.hidden(probe=train_then_eval)
+@problem.hidden
 def several_batches(rng: Rng) -> Call:
-    """A new layer trains on batches of several sizes, and is then used in eval mode."""
+    """The layer trains on batches of several sizes, and is then used in eval mode."""
     count = rng.integer(2, 4)
     x, *batches = (_images(rng, size, count, 3, 3) for size in rng.sizes(4, 2, 6))
-    return call(count).on(x=x, batches=batches)
+    return _trained(rng, x, training=False).on(earlier_batches=batches)
 
 
 @problem.pattern
@@ -120,7 +120,7 @@ def training_mode_only(arguments: dict[str, Any]) -> bool:
     """Your layer is right in training mode but not in eval mode. There it should normalise with the
     running statistics, and leave them as they are.
     """
-    return arguments.get("training") is True
+    return bool(arguments["training"])
 
 
 @problem.pattern
@@ -128,4 +128,12 @@ def eval_mode_only(arguments: dict[str, Any]) -> bool:
     """Your layer is right in eval mode but not in training mode. Check the batch's statistics, and
     how they update the running ones.
     """
-    return arguments.get("training") is False
+    return not arguments["training"] and "earlier_batches" not in arguments
+
+
+@problem.pattern
+def wrong_starting_values(arguments: dict[str, Any]) -> bool:
+    """Your layer is right once the grader has set its tensors, but not when it is new. Check what
+    each of the four starts as.
+    """
+    return "weight" in arguments

@@ -14,7 +14,7 @@ def identity_shortcut(rng: Rng) -> Call:
 @problem.example
 def downsampling(rng: Rng) -> Call:
     """More channels at stride 2, so the shortcut has a convolution."""
-    return call(12, 6, stride=2).on(x=rng.normal(4, 12, 6, 8))
+    return call(12, 6, stride=2).on(x=rng.normal(4, 12, 6, 6))
 
 
 @problem.hidden
@@ -46,8 +46,16 @@ def large_stride(rng: Rng) -> Call:
 
 
 @problem.pattern
-def same_channels_only(arguments: dict[str, Any]) -> bool:
-    """Your block is right only when `in_channels` equals `4 * width`. When they differ, the
-    shortcut needs its 1×1 convolution, even at stride 1.
+def shortcut_ignores_the_channels(arguments: dict[str, Any]) -> bool:
+    """Your block goes wrong only when the channels change at stride 1. The shortcut needs its 1×1
+    convolution then too.
     """
-    return bool(arguments["in_channels"] == 4 * arguments["width"])
+    return bool(arguments["stride"] != 1 or arguments["in_channels"] == 4 * arguments["width"])
+
+
+@problem.pattern
+def shortcut_ignores_the_stride(arguments: dict[str, Any]) -> bool:
+    """Your block goes wrong only when it has a stride and the channels stay the same. The shortcut
+    needs its 1×1 convolution then too.
+    """
+    return bool(arguments["stride"] == 1 or arguments["in_channels"] != 4 * arguments["width"])

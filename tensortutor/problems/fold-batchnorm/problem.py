@@ -77,11 +77,3 @@ def needs_a_bias(arguments: dict[str, Any]) -> bool:
     result still has a bias.
     """
     return arguments["bias"] is not None
-
-
-@problem.pattern
-def fails_with_a_bias(arguments: dict[str, Any]) -> bool:
-    """Your code is right only when the convolution has no bias. The old bias goes through the batch
-    norm like the rest of the output. Test for it with `is None`.
-    """
-    return arguments["bias"] is None

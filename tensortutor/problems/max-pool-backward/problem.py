@@ -67,9 +67,16 @@ def channels(rng: Rng) -> Call:
 
 @problem.hidden
 def negatives(rng: Rng) -> Call:
+    """Values just below zero."""
+    side = rng.choice([8, 10])
+    return _backward(rng, -rng.distinct(1, 1, side, side) / 100)
+
+
+@problem.hidden
+def far_below_zero(rng: Rng) -> Call:
     """Values far below zero."""
-    side = rng.choice([6, 8])
-    return _backward(rng, -1e10 * rng.distinct(1, 1, side, side))
+    side = rng.choice([8, 10])
+    return _backward(rng, -1e30 * rng.distinct(1, 1, side, side))
 
 
 @problem.hidden

@@ -28,7 +28,7 @@ class SmallCNN(nn.Module):
 
 
 class _Watched(SmallCNN):
-    """Counts what training does. The counts can explain a failure, and never earn a pass."""
+    """Counts what training does. The counts can fail a case, or explain it, but earn no pass."""
 
     def __init__(self, seed: int, images: Tensor, labels: Tensor) -> None:
         super().__init__(seed)
@@ -36,6 +36,9 @@ class _Watched(SmallCNN):
         # The noise in a corner pixel tells the images apart.
         self._label_of = dict(zip(images[:, 0, 0, 0].tolist(), labels.tolist(), strict=True))
         self._weight = self.head.weight.detach().clone()
+        self._holds_an_old_gradient = False
+        # Only `backward` adds to a gradient. Code that assigns `.grad` has nothing to clear.
+        self.head.weight.register_post_accumulate_grad_hook(self._count_a_stale_gradient)
 
     def forward(self, x: Tensor) -> Tensor:
         logits = super().forward(x)
@@ -48,10 +51,16 @@ class _Watched(SmallCNN):
     def _count_the_step(self, gradient: Tensor) -> None:
         weight = self.head.weight
         self.counts["backward passes"] += 1
-        if not torch.equal(weight, self._weight):
+        has_stepped = not torch.equal(weight, self._weight)
+        self._holds_an_old_gradient = (
+            has_stepped and weight.grad is not None and bool(weight.grad.any())
+        )
+        if has_stepped:
             self._weight = weight.detach().clone()
             self.counts["updates"] += 1
-            self.counts["stale gradients"] += weight.grad is not None and bool(weight.grad.any())
+
+    def _count_a_stale_gradient(self, weight: Tensor) -> None:
+        self.counts["stale gradients"] += self._holds_an_old_gradient
 
     def _follow_the_labels(self, corners: list[float], gradient: Tensor) -> None:
         for corner, row in zip(corners, gradient.nan_to_num().tolist(), strict=True):
@@ -59,6 +68,7 @@ class _Watched(SmallCNN):
                 self.counts["followed"] += 1
                 self.counts["towards the label"] += row[label] == min(row)
                 self.counts["away from the label"] += row[label] == max(row)
+                self.counts["the label alone"] += row.count(0) == CLASSES - 1 and row[label] < 0
 
 
 _COUNTS = (
@@ -68,6 +78,7 @@ _COUNTS = (
     "followed",
     "towards the label",
     "away from the label",
+    "the label alone",
 )
 
 

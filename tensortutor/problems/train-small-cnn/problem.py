@@ -11,20 +11,15 @@ WANTED_ACCURACY = 0.8
 def _shapes(rng: Rng, count: int) -> tuple[Tensor, Tensor]:
     """Images, and the kind of shape in each. Every kind is equally common."""
     kinds = torch.from_numpy(rng.numpy.permutation(count) % CLASSES)
-    row, column = rng.uniform(2, count, 1, 1, low=11.5, high=15.5)
+    row, column = rng.uniform(2, count, 1, 1, low=12, high=15)
     radius = rng.uniform(count, 1, 1, low=7, high=10)
     down, across = (torch.arange(28).view(-1, 1) - row).abs(), (torch.arange(28) - column).abs()
-    reach = torch.maximum(down, across)
-    disc = down**2 + across**2 < radius**2
-    strokes = (
-        disc,
-        reach > radius - 2,
-        torch.minimum(down, across) < 1.2,
-        (down - across).abs() < 1.5,
-    )
-    masks = torch.stack(strokes)[kinds, torch.arange(count)] & (reach < radius)
-    images = masks * rng.uniform(count, 1, 1, low=0.6, high=0.85)
-    return (images + rng.uniform(count, 28, 28, high=0.15)).unsqueeze(1), kinds
+    # Strokes of about equal area: a filled shape would make plain SGD unstable.
+    ring = (torch.hypot(down, across) - radius + 1).abs() < 1
+    strokes = torch.broadcast_tensors(ring, down < 2, across < 2, (down - across).abs() < 1.5)
+    masks = torch.stack(strokes)[kinds, torch.arange(count)] & (down < radius) & (across < radius)
+    images = masks * rng.uniform(count, 1, 1, low=0.7, high=0.9)
+    return (images + rng.uniform(count, 28, 28, high=0.1)).unsqueeze(1), kinds
 
 
 def _task(rng: Rng) -> Call:
@@ -36,8 +31,11 @@ def _task(rng: Rng) -> Call:
 
 @torch.no_grad()
 def is_trained(case: Call, actual: Evidence, expected: Evidence) -> None:
+    if actual["stale gradients"]:
+        message = "A backward pass added to gradients that an earlier step had already used."
+        raise Wrong(message, "gradients_never_cleared")
     if not actual["finite"]:
-        raise Wrong("Some weights are NaN or infinite.", _fault_in_the_loop(actual) or "diverges")
+        raise Wrong("Some weights are NaN or infinite.", _fault_in_the_loss(actual) or "diverges")
     model = SmallCNN(case.seed)
     moved = {
         name: float((actual["weights"][name] - start).abs().max())
@@ -56,21 +54,26 @@ def is_trained(case: Call, actual: Evidence, expected: Evidence) -> None:
         raise Wrong(f"These never changed: {', '.join(frozen)}.", "some_layers_frozen")
 
 
-def _fault_in_the_loop(counts: Evidence) -> str | None:
-    if counts["followed"] >= 16 and counts["towards the label"] < 0.6 * counts["followed"]:
-        climbs = counts["away from the label"] > 0.9 * counts["followed"]
+def _fault_in_the_loss(counts: Evidence) -> str | None:
+    followed = counts["followed"]
+    if followed < 16:
+        return None
+    if counts["towards the label"] < 0.6 * followed:
+        climbs = counts["away from the label"] > 0.9 * followed
         return "climbs_the_loss" if climbs else "labels_out_of_step"
-    return "gradients_never_cleared" if counts["stale gradients"] else None
+    return "nll_loss_on_logits" if counts["the label alone"] == followed else None
 
 
 def _why_inaccurate(counts: Evidence, largest_move: float) -> str | None:
     if not largest_move:
         return "never_steps" if counts["backward passes"] else "no_gradients"
-    if fault := _fault_in_the_loop(counts):
+    if fault := _fault_in_the_loss(counts):
         return fault
     if counts["backward passes"] and counts["updates"] < 10:
         return "too_few_steps"
-    return "steps_too_small" if largest_move < 0.02 else None
+    if largest_move < 0.02:
+        return "steps_too_small"
+    return "diverges" if largest_move > 2 else None
 
 
 problem = Problem("train", probe=training, check=is_trained, seconds=20)

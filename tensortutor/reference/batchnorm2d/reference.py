@@ -86,6 +86,41 @@ class CorrectsTwice(Steps):
 
 
 @mistake
+class StartsFromTheUnbiasedVariance(NormalisesWithUnbiasedVariance, CorrectsTwice):
+    """`var` is unbiased by default, and you use it as if it were biased, both to normalise and for
+    `running_var`. Pass `correction=0`.
+    """
+
+
+@mistake
+class DeviationAsVariance(Steps):
+    """You use the standard deviation where the variance belongs. Call `var`, not `std`."""
+
+    def statistics(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        return _per_channel(x.mean(_AXES)), _per_channel(x.std(_AXES, correction=0))
+
+    def to_remember(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        return x.mean(_AXES), x.var(_AXES) / x.std(_AXES, correction=0)
+
+
+@mistake
+class CountsOnlyThePixels(Steps):
+    """The correction `n / (n - 1)` counts one image's pixels. A channel has `N * H * W` values."""
+
+    def to_remember(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        count = x[0, 0].numel()
+        return x.mean(_AXES), x.var(_AXES, correction=0) * count / (count - 1)
+
+
+@mistake
+class ModesSwapped(Steps):
+    """Your layer behaves in training mode as it should in eval mode, and the other way round."""
+
+    def train(self, mode: bool = True) -> "ModesSwapped":
+        return super().train(not mode)
+
+
+@mistake
 class CountsOnlyTheImages(Steps):
     """The correction `n / (n - 1)` uses the number of images. A channel has `N * H * W` values."""
 
@@ -286,3 +321,11 @@ def statistics_not_buffers(
     del layer.running_mean, layer.running_var
     layer.running_mean, layer.running_var = torch.zeros(num_features), torch.ones(num_features)
     return layer
+
+
+@mistake
+def default_momentum_reversed(
+    num_features: int, eps: float = 1e-5, momentum: float = 0.9
+) -> nn.Module:
+    """`momentum` defaults to 0.9. Here it is the new batch's share, and defaults to 0.1."""
+    return reference(num_features, eps, momentum)

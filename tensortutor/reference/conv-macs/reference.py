@@ -210,3 +210,32 @@ def rounds_up(
     """The output's size rounds up. A window that does not fit is dropped, so it rounds down."""
     positions = _positions(height + stride - 1, width + stride - 1, kernel, stride, padding)
     return in_channels * out_channels * kernel**2 * positions
+
+
+@mistake
+def kernel_doubled(
+    in_channels: int,
+    out_channels: int,
+    height: int,
+    width: int,
+    kernel: int,
+    stride: int = 1,
+    padding: int = 0,
+) -> int:
+    """You double the kernel's size where it should be squared."""
+    positions = _positions(height, width, kernel, stride, padding)
+    return in_channels * out_channels * kernel * 2 * positions
+
+
+@mistake
+def one_column_only(
+    in_channels: int,
+    out_channels: int,
+    height: int,
+    width: int,
+    kernel: int,
+    stride: int = 1,
+    padding: int = 0,
+) -> int:
+    """You count the output's rows but not its columns. It has `rows * columns` positions."""
+    return reference(in_channels, out_channels, height + 2 * padding, kernel, kernel, stride)

@@ -227,3 +227,34 @@ def results_out_of_order(
     """
     grad_x, grad_weight, grad_bias = reference(grad_output, x, weight, stride, padding)
     return grad_weight, grad_x, grad_bias
+
+
+@mistake
+def input_gradient_from_the_last_product(
+    grad_output: Tensor, x: Tensor, weight: Tensor, stride: int = 1, padding: int = 0
+) -> Gradients:
+    """Each product overwrites the one before in `grad_x`. Every filter and every window adds to it:
+    use `+=`.
+    """
+    grad_x = input_gradient_overwritten(grad_output[:, -1:], x, weight[-1:], stride, padding)[0]
+    return grad_x, *reference(grad_output, x, weight, stride, padding)[1:]
+
+
+@mistake
+def weight_gradient_from_the_last_product(
+    grad_output: Tensor, x: Tensor, weight: Tensor, stride: int = 1, padding: int = 0
+) -> Gradients:
+    """Each product overwrites the one before in `grad_weight`. Every image and every window adds to
+    it: use `+=`.
+    """
+    grad_x, _, grad_bias = reference(grad_output, x, weight, stride, padding)
+    grad_weight = weight_gradient_overwritten(grad_output[-1:], x[-1:], weight, stride, padding)[1]
+    return grad_x, grad_weight, grad_bias
+
+
+@mistake
+def bias_gradient_overwritten(
+    grad_output: Tensor, x: Tensor, weight: Tensor, stride: int = 1, padding: int = 0
+) -> Gradients:
+    """`grad_bias` holds only the last output's gradient. Every output adds to it: use `+=`."""
+    return *reference(grad_output, x, weight, stride, padding)[:2], grad_output[-1, :, -1, -1]

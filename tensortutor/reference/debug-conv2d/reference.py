@@ -128,3 +128,23 @@ def patches_channels_last(
 def no_bias(x: Tensor, weight: Tensor, bias: Tensor, stride: int = 1, padding: int = 0) -> Tensor:
     """The bias is no longer added."""
     return F.conv2d(x, weight, None, stride, padding)
+
+
+@mistake
+def rows_and_columns_swapped_and_one_axis_padded(
+    x: Tensor, weight: Tensor, bias: Tensor, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """The filter axis is in place, but rows and columns have changed places: `permute` can move one
+    axis alone. And only the width is padded.
+    """
+    return F.conv2d(x, weight, bias, stride, (0, padding)).transpose(2, 3)
+
+
+@mistake
+def only_the_height_padded_and_filters_mixed(
+    x: Tensor, weight: Tensor, bias: Tensor, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """Now only the height is padded, where all four sides need it. And the filters' outputs still
+    get mixed together.
+    """
+    return _reshaped(F.conv2d(x, weight, bias, stride, (padding, 0)))

@@ -32,6 +32,11 @@ class Block(nn.Module):
         return self.merge(x, inner, self.second(inner))
 
 
+class _SecondOnly(Block):
+    def forward(self, x: Tensor) -> Tensor:
+        return (self.second(x) + x).relu()
+
+
 def _stage(channels: int, depth: int, merge: Merge = _skip) -> nn.Module:
     return nn.Sequential(*(Block(channels, merge) for _ in range(depth)))
 
@@ -69,10 +74,15 @@ def both_convolutions_read_the_input(channels: int, depth: int = 2) -> nn.Module
     """The second convolution now reads the block's input, so the first has no effect. It should
     read the first ReLU's output.
     """
-    stage = _stage(channels, depth)
-    for block in stage:
-        block.forward = lambda x, second=block.second: (second(x) + x).relu()
-    return stage
+    return nn.Sequential(*(_SecondOnly(channels) for _ in range(depth)))
+
+
+@mistake
+def one_block_that_ignores_its_first_convolution(channels: int, depth: int = 2) -> nn.Module:
+    """The second convolution now reads the block's input, so the first has no effect. And the
+    blocks still share one set of weights.
+    """
+    return nn.Sequential(*[_SecondOnly(channels)] * depth)
 
 
 @mistake

@@ -145,3 +145,27 @@ def divides_twice(model: nn.Module, optimizer: Optimizer, batches: Batches) -> f
 def first_batch_only(model: nn.Module, optimizer: Optimizer, batches: Batches) -> float:
     """Only the first batch is used. Is the `return` inside your loop?"""
     return _epoch(model.train(), optimizer, batches[:1])
+
+
+@mistake
+def softmax_over_the_batch_and_never_cleared(
+    model: nn.Module, optimizer: Optimizer, batches: Batches
+) -> float:
+    """The softmax's axis was not the bug: `cross_entropy` takes the logits as they are. And each
+    batch's gradient is still added to those before it.
+    """
+    return _epoch(
+        model.train(),
+        optimizer,
+        batches,
+        "backward step",
+        criterion=lambda z, y: F.cross_entropy(z.softmax(0), y),
+    )
+
+
+@mistake
+def summed_loss(model: nn.Module, optimizer: Optimizer, batches: Batches) -> float:
+    """Your loss is the sum over the batch, so larger batches take larger steps. It should be the
+    mean.
+    """
+    return _epoch(model.train(), optimizer, batches, criterion=nn.CrossEntropyLoss(reduction="sum"))

@@ -86,3 +86,9 @@ def one_set_of_weights(
 ) -> int:
     """Only the bias is multiplied by the number of units. Each has its own weights too."""
     return height * width * channels + bias * units
+
+
+@mistake
+def always_one_bias(height: int, width: int, channels: int, units: int, bias: bool = True) -> int:
+    """You add 1 for the bias, whatever `bias` is. There is one for each unit, or none."""
+    return height * width * channels * units + 1

@@ -293,3 +293,18 @@ def last_channel_only(
 ) -> Tensor:
     """Only the last input channel counts: each one overwrites the one before. Use `+=`."""
     return reference(x[:, -1:], weight[:, -1:], bias, stride, padding, dilation)
+
+
+@mistake
+def last_product_only(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+) -> Tensor:
+    """Each product overwrites the one before, so only the last counts. Add them up with `+=`."""
+    last = weight.new_zeros(weight.shape)
+    last[:, -1, -1, -1] = weight[:, -1, -1, -1]
+    return reference(x, last, bias, stride, padding, dilation)

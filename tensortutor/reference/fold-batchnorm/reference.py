@@ -210,3 +210,10 @@ def bias_uses_the_broadcast_scale(layers: Layers) -> Folded:
 def results_out_of_order(layers: Layers) -> Folded:
     """The bias comes first in your result. Return `new_weight, new_bias`."""
     return layers.folded()[::-1]
+
+
+@mistake
+@_on_layers
+def beta_subtracted(layers: Layers) -> Folded:
+    """`beta` is subtracted. Batch norm adds it."""
+    return layers.folded(beta=-layers.beta)

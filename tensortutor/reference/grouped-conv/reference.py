@@ -291,3 +291,18 @@ def flipped_kernel(
 ) -> Tensor:
     """You flip the kernel. A convolutional layer uses it as it stands."""
     return reference(x, weight.flip(2, 3), bias, stride, padding, groups)
+
+
+@mistake
+def last_product_only(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: int = 1,
+    padding: int = 0,
+    groups: int = 1,
+) -> Tensor:
+    """Each product overwrites the one before, so only the last counts. Add them up with `+=`."""
+    last = weight.new_zeros(weight.shape)
+    last[:, -1, -1, -1] = weight[:, -1, -1, -1]
+    return reference(x, last, bias, stride, padding, groups)

@@ -219,3 +219,13 @@ def stride_defaults_to_two(
 ) -> Tensor:
     """When `stride` is `None` you use 2. It should be the kernel's size, whatever that is."""
     return _route(grad_output, x, kernel, stride or 2)
+
+
+@mistake
+def starts_from_a_finite_number(
+    grad_output: Tensor, x: Tensor, kernel: int = 2, stride: int | None = None
+) -> Tensor:
+    """When a window's values are far enough below zero, its first pixel wins. Start your search
+    from minus infinity.
+    """
+    return reference(grad_output, x.clamp(min=-1e9), kernel, stride)

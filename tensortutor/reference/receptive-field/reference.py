@@ -131,3 +131,22 @@ def first_layer_only(layers: Layers) -> int:
 def last_layer_only(layers: Layers) -> int:
     """Each layer replaces the field. It should add to it."""
     return _field([(1, stride, 1) for _, stride, _ in layers[:-1]] + layers[-1:])
+
+
+@mistake
+def one_move_too_many(layers: Layers) -> int:
+    """Going backwards, you multiply the whole field by the stride. `field` windows are only `field
+    - 1` strides apart.
+    """
+    field = 1
+    for kernel, stride, dilation in reversed(layers):
+        field = field * stride + (kernel - 1) * dilation + 1
+    return field
+
+
+@mistake
+def span_one_too_short(layers: Layers) -> int:
+    """Each layer adds one pixel too few. A kernel spans `(kernel - 1) * dilation + 1`, both ends
+    included.
+    """
+    return _field(layers, lambda kernel, dilation: (kernel - 1) * dilation - 1)

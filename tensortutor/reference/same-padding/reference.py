@@ -122,3 +122,16 @@ def absolute_value(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
     then: use `max(..., 0)`.
     """
     return _split(abs((math.ceil(size / stride) - 1) * stride + kernel - size))
+
+
+@mistake
+def returns_the_total(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
+    """You return the total. Split it, and return the pair `(before, after)`."""
+    return sum(reference(size, kernel, stride))
+
+
+@mistake
+def after_always_one_more(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
+    """`after` is always one more than `before`. They differ only when the total is odd."""
+    before, _ = reference(size, kernel, stride)
+    return before, before + 1

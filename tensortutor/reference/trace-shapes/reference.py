@@ -203,3 +203,35 @@ def always_from_the_input(shape: Shape, layers: list[tuple]) -> list[Shape]:
 def stride_and_padding_swapped(shape: Shape, layers: list[tuple]) -> list[Shape]:
     """You read a convolution's settings in the wrong order. The stride comes before the padding."""
     return _trace(shape, layers, lambda n, k, s, p: _size(n, k, p, s), pool=_size)
+
+
+@mistake
+def bare_number_after_linear(shape: Shape, layers: list[tuple]) -> list[Shape]:
+    """A linear layer's shape is a plain number. A tuple of one needs a comma: `(10,)`."""
+    shapes, kinds = _trace(shape, layers), [layer[0] for layer in layers]
+    return [sizes[0] if "linear" in kinds[: n + 1] else sizes for n, sizes in enumerate(shapes)]
+
+
+@mistake
+def bare_number_after_flatten(shape: Shape, layers: list[tuple]) -> list[Shape]:
+    """The flattened shape is a plain number. A tuple of one needs a comma: `(784,)`."""
+    traced = zip(layers, _trace(shape, layers), strict=True)
+    return [sizes[0] if layer[0] == "flatten" else sizes for layer, sizes in traced]
+
+
+@mistake
+def appends_after_the_loop(shape: Shape, layers: list[tuple]) -> list[Shape]:
+    """Your list holds only the final shape. Append inside the loop, after every layer."""
+    return _trace(shape, layers)[-1:]
+
+
+@mistake
+def convolution_with_true_division(shape: Shape, layers: list[tuple]) -> list[Shape]:
+    """A convolution's sizes can be fractions. Divide with `//`, which rounds down."""
+    return _trace(shape, layers, lambda n, k, s, p: (n - k + 2 * p) / s + 1, pool=_size)
+
+
+@mistake
+def pooling_rounds_up(shape: Shape, layers: list[tuple]) -> list[Shape]:
+    """Pooling's sizes round up. A window that does not fit is dropped, so they round down."""
+    return _trace(shape, layers, pool=lambda n, k, s, p: _size(n + s - 1, k, s, p))

@@ -22,12 +22,12 @@ def _train(
     order: str = "clear backward step",
     optimizer_class: Callable[..., torch.optim.Optimizer] = torch.optim.Adam,
     parameters: Iterable[Tensor] | None = None,
-    sign: int = 1,
+    criterion: Callable[[Tensor, Tensor], Tensor] = F.cross_entropy,
 ) -> None:
     optimizer = optimizer_class(parameters or model.parameters(), lr=rate)
     for step in range(steps):
         batch = torch.arange(16 * step, 16 * (step + 1)) % len(images)
-        loss = sign * F.cross_entropy(model(images[batch]), labels[batch])
+        loss = criterion(model(images[batch]), labels[batch])
         actions = {"clear": optimizer.zero_grad, "backward": loss.backward, "step": optimizer.step}
         for name in order.split():
             actions[name]()
@@ -54,15 +54,7 @@ def gradients_never_cleared(model: nn.Module, images: Tensor, labels: Tensor) ->
     """Each step also uses the gradients of the steps before it. Call `optimizer.zero_grad()` once
     for every batch.
     """
-    _train(
-        model,
-        images,
-        labels,
-        steps=4,
-        rate=1e6,
-        order="backward step",
-        optimizer_class=torch.optim.SGD,
-    )
+    _train(model, images, labels, steps=3, order="backward step")
 
 
 @mistake
@@ -70,7 +62,7 @@ def labels_out_of_step(model: nn.Module, images: Tensor, labels: Tensor) -> None
     """Your loss does not push each image towards its own label. Shuffle and slice the images and
     the labels with the same indices.
     """
-    _train(model, images, (labels + 1) % 4, steps=3, rate=1e-4)
+    _train(model, images, (labels + 1) % 4, steps=3, rate=1e-5)
 
 
 @mistake
@@ -78,7 +70,7 @@ def climbs_the_loss(model: nn.Module, images: Tensor, labels: Tensor) -> None:
     """Your loss rewards the wrong answer. An optimizer makes its loss smaller, so check
     the sign.
     """
-    _train(model, images, labels, steps=3, rate=1e-4, sign=-1)
+    _train(model, images, labels, steps=3, rate=1e-5, criterion=lambda z, y: -F.cross_entropy(z, y))
 
 
 @mistake
@@ -105,3 +97,11 @@ def diverges(model: nn.Module, images: Tensor, labels: Tensor) -> None:
 def some_layers_frozen(model: nn.Module, images: Tensor, labels: Tensor) -> None:
     """Only part of the network is trained. Give the optimizer all of `model.parameters()`."""
     _train(model, images, labels, parameters=[*model.conv2.parameters(), *model.head.parameters()])
+
+
+@mistake
+def nll_loss_on_logits(model: nn.Module, images: Tensor, labels: Tensor) -> None:
+    """Your loss raises the right class's logit but never lowers the others, as `nll_loss` does when
+    it is given logits. Use `cross_entropy`.
+    """
+    _train(model, images, labels, steps=3, rate=1e-5, criterion=F.nll_loss)

@@ -206,3 +206,13 @@ def last_channel_only(
     the stamps add up.
     """
     return reference(x[:, -1:], weight[-1:], bias, stride, padding)
+
+
+@mistake
+def last_product_only(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """Each product overwrites the one before, so only the last stamp of the last channel counts.
+    Add them up with `+=`.
+    """
+    return stamps_overwrite(x[:, -1:], weight[-1:], bias, stride, padding)

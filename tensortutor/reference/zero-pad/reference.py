@@ -93,3 +93,11 @@ def image_never_copied(x: Tensor, top: int, bottom: int, left: int, right: int) 
 def returns_the_input(x: Tensor, top: int, bottom: int, left: int, right: int) -> Tensor:
     """You return the input as it came. Return the padded tensor."""
     return x
+
+
+@mistake
+def integer_result(x: Tensor, top: int, bottom: int, left: int, right: int) -> Tensor:
+    """Your values are cut to whole numbers, because the zeros that you start from are integers.
+    `x.new_zeros` gives them the dtype of `x`.
+    """
+    return reference(x, top, bottom, left, right).long()
