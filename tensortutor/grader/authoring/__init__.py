@@ -10,9 +10,16 @@ from tensortutor.grader.authoring.bans import (
 from tensortutor.grader.authoring.mistakes import alternative, mistake
 from tensortutor.grader.authoring.problem import Problem, Wrong
 from tensortutor.grader.authoring.rng import Rng
+from tensortutor.grader.probes.attributes import (
+    attribute,
+    named_class,
+    named_module,
+    set_attributes,
+)
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable, call
 from tensortutor.grader.probes.functions import differentiate, in_place, returns, with_gradients
 from tensortutor.grader.probes.networks import build_module, fill_by_shape, network
+from tensortutor.grader.probes.steps import optimiser, unrolled
 
 __all__ = [
     "AUTOGRAD",
@@ -27,6 +34,7 @@ __all__ = [
     "Unusable",
     "Wrong",
     "alternative",
+    "attribute",
     "ban",
     "build_module",
     "call",
@@ -34,7 +42,12 @@ __all__ = [
     "fill_by_shape",
     "in_place",
     "mistake",
+    "named_class",
+    "named_module",
     "network",
+    "optimiser",
     "returns",
+    "set_attributes",
+    "unrolled",
     "with_gradients",
 ]

@@ -10,12 +10,23 @@ import torch
 from msgspec.msgpack import Decoder, encode
 
 from tensortutor.grader.messages import Message
+from tensortutor.grader.probes.attributes import named_class, named_module
 from tensortutor.grader.probes.call import Call, Entry, Probe
 from tensortutor.grader.probes.functions import in_place, returns, with_gradients
 from tensortutor.grader.probes.networks import network
+from tensortutor.grader.probes.steps import optimiser, unrolled
 from tensortutor.grader.values import Unsendable, pack, unpack
 
-_BUILT_IN = (returns, with_gradients, in_place, network)
+_BUILT_IN = (
+    returns,
+    with_gradients,
+    in_place,
+    network,
+    named_module,
+    named_class,
+    optimiser,
+    unrolled,
+)
 
 
 class _Case(Message, frozen=True):
