@@ -1,0 +1,66 @@
+"""The admin's list of LMSs, and a course's LMS tab."""
+
+from fastapi import APIRouter, Request, Response
+
+from tensortutor.app.accounts.permissions import Admin
+from tensortutor.app.courses.access import CourseStaff
+from tensortutor.app.courses.listing import PageNumber, listing
+from tensortutor.app.fields import Id
+from tensortutor.app.lti import keys, overview
+from tensortutor.app.lti.contexts import connection_code
+from tensortutor.app.lti.models import Context
+from tensortutor.app.lti.platforms import ALL_PLATFORMS, find_platform
+from tensortutor.app.lti.schemas import ToolAddresses
+from tensortutor.app.outbox.models import Delivery, Errand
+from tensortutor.app.outbox.schemas import deliveries, tally
+from tensortutor.app.rendering import render
+from tensortutor.app.site import Db
+
+router = APIRouter()
+
+
+@router.get("/admin/lms")
+def platforms_page(request: Request, db: Db, _: Admin) -> Response:
+    published = keys.published(db)
+    return render(
+        request,
+        "lti/platforms.html",
+        platforms=db.scalars(ALL_PLATFORMS).all(),
+        tool=ToolAddresses.of(request),
+        keys=published,
+        signing=keys.signing_key(published),
+    )
+
+
+@router.get("/admin/lms/new")
+def new_platform_page(request: Request, _: Admin) -> Response:
+    return render(request, "lti/platform.html", platform=None, tool=ToolAddresses.of(request))
+
+
+@router.get("/admin/lms/{platform_id}")
+def platform_page(request: Request, db: Db, _: Admin, platform_id: Id) -> Response:
+    platform = find_platform(db, platform_id)
+    return render(request, "lti/platform.html", platform=platform, tool=ToolAddresses.of(request))
+
+
+@router.get("/courses/{course_id}/lms")
+def course_lms_page(
+    request: Request, db: Db, access: CourseStaff, page: PageNumber = 1
+) -> Response:
+    course_id = access.course.id
+    context = db.get(Context, course_id)
+    if context is None:
+        code = connection_code(db, access) if access.is_instructor else None
+        return render(request, "lti/unconnected.html", access=access, code=code)
+    own = Delivery.course_id == course_id
+    troubled = deliveries(own).where(Delivery.error.is_not(None))
+    return render(
+        request,
+        "lti/course.html",
+        access=access,
+        context=context,
+        links={link.id: link for link in overview.links_of(db, course_id)},
+        outsiders=overview.count_outsiders(db, course_id),
+        counts=tally(db, own & (Delivery.errand == Errand.SCORE)),
+        troubled=listing(db, troubled.order_by(Delivery.status, Delivery.id), page),
+    )

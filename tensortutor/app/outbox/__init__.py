@@ -1,0 +1,1 @@
+"""What we owe to other servers: scores, webhooks and roster checks, kept until they are done."""

@@ -1,0 +1,1 @@
+"""Events sent to other systems, signed as the Standard Webhooks specification says."""
