@@ -24,16 +24,19 @@ TOKEN_LIFETIME = timedelta(minutes=5)
 
 
 def published(session: Session) -> list[SigningKey]:
-    """Newest first. The first key is made, and committed, when it is first needed."""
+    """Newest first."""
     keys = []
     for key in session.scalars(select(SigningKey).order_by(SigningKey.signs_from.desc())).all():
         keys.append(key)
         if key.signs_from < now() - AFTERLIFE:
             break
-    if not keys:
-        keys.append(_add_key(session, timedelta()))
-        session.commit()
     return keys
+
+
+def ensure_key(session: Session) -> None:
+    """Processes that start together may each add one, and all of those are published."""
+    if not published(session):
+        _add_key(session, timedelta())
 
 
 def signing_key(keys: list[SigningKey]) -> SigningKey:

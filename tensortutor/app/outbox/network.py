@@ -10,7 +10,6 @@ import ssl
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import cache
-from importlib.metadata import version
 from ipaddress import ip_address
 from typing import Any
 
@@ -24,7 +23,7 @@ SECONDS = 20
 CONNECT_SECONDS = 5
 MOST_BYTES = 32 * 2**20
 # Without compression, the limit on an answer's size is a limit on memory too.
-_HEADERS = {"User-Agent": f"TensorTutor/{version('tensortutor')}", "Accept-Encoding": "identity"}
+_HEADERS = {"User-Agent": "TensorTutor", "Accept-Encoding": "identity"}
 
 
 def call(method: str, url: str, *, allow_private: bool, **options: Any) -> httpx.Response:

@@ -18,7 +18,7 @@ from tensortutor.app.lti.schemas import (
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.site import Db
 
-router = APIRouter(prefix="/lms")
+router = APIRouter(prefix="/lti")
 
 
 @router.post("/registration-links", status_code=201)

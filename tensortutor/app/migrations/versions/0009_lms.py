@@ -44,14 +44,15 @@ def _platforms() -> None:
         _required("keys_url", sa.Text),
         _required("allow_private", sa.Boolean),
         _required("active", sa.Boolean),
-        sa.UniqueConstraint("issuer", "client_id"),
+        sa.UniqueConstraint("issuer", "client_id", name="uq_lti_platforms_issuer_client_id"),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "lti_identities",
         _part_of("platform_id", "lti_platforms.id", primary_key=True),
         _required("subject", sa.String(255), primary_key=True),
-        _part_of("user_id", "users.id", unique=True),
+        _part_of("user_id", "users.id"),
+        sa.UniqueConstraint("user_id", name="uq_lti_identities_user_id"),
     )
     op.create_table(
         "lti_keys",
@@ -76,7 +77,7 @@ def _courses() -> None:
         sa.Column("roster_url", sa.Text),
         sa.Column("roster_asked_at", _TIME),
         sa.Column("roster_read_at", _TIME),
-        sa.UniqueConstraint("platform_id", "lms_id"),
+        sa.UniqueConstraint("platform_id", "lms_id", name="uq_lti_contexts_platform_id_lms_id"),
     )
     op.create_table(
         "lti_seats",
@@ -97,7 +98,7 @@ def _courses() -> None:
         sa.Column("columns_url", sa.Text),
         sa.Column("column_url", sa.Text),
         _required("column_lost", sa.Boolean),
-        sa.UniqueConstraint("course_id", "lms_id"),
+        sa.UniqueConstraint("course_id", "lms_id", name="uq_lti_links_course_id_lms_id"),
         sqlite_autoincrement=True,
     )
 
@@ -120,7 +121,7 @@ def _outbox() -> None:
         "deliveries",
         _id(),
         _required("errand", sa.String(16)),
-        _required("key", sa.String(100), unique=True),
+        _required("key", sa.String(100)),
         _required("revision", sa.Integer),
         _required("lane", sa.String(30)),
         _part_of("course_id", "courses.id", nullable=True),
@@ -136,6 +137,7 @@ def _outbox() -> None:
         sa.Column("error", sa.Text),
         sa.Column("body", sa.Text),
         _required("memo", sa.JSON),
+        sa.UniqueConstraint("key", name="uq_deliveries_key"),
         sa.Index("ix_deliveries_status_lane_attempts_id", "status", "lane", "attempts", "id"),
         sa.Index("ix_deliveries_course_id_status", "course_id", "status"),
         sqlite_autoincrement=True,
