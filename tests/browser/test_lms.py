@@ -29,7 +29,9 @@ def profile():
 def lms(profile, live_server, db):
     store(db, doubling())
     db.commit()
-    with running_lms(profile, lambda: httpx.get(f"{live_server}/lti/jwks").json(), "localhost") as lms:
+    with running_lms(
+        profile, lambda: httpx.get(f"{live_server}/lti/jwks").json(), "localhost"
+    ) as lms:
         yield lms
 
 
@@ -53,7 +55,10 @@ def wary_page(browser, tmp_path, lms):
 
     def launch(partitioned=False):
         exceptions = {} if partitioned else {f"http://127.0.0.1:*,{lms.url}": {"setting": BLOCK}}
-        cookies = {"cookie_controls_mode": 1, "content_settings": {"exceptions": {"cookies": exceptions}}}
+        cookies = {
+            "cookie_controls_mode": 1,
+            "content_settings": {"exceptions": {"cookies": exceptions}},
+        }
         folder = tmp_path / "profile" / "Default"
         folder.mkdir(parents=True)
         (folder / "Preferences").write_text(json.dumps({"profile": cookies}))

@@ -20,7 +20,9 @@ def test_a_frames_secret_is_no_cookie_no_token_and_cannot_make_one(campus, link,
     secret = frame_secret(campus, link)
     own = {"X-CSRF-Token": secret}
     page = client.get("/problems/double", headers=own)
-    assert "Doubling" in page.text and "frame-ancestors *" in page.headers["content-security-policy"]
+    assert (
+        "Doubling" in page.text and "frame-ancestors *" in page.headers["content-security-policy"]
+    )
     assert f"={secret}" not in page.text and "Sign out" not in page.text
     assert client.get("/api/v1/me", headers=bearer(secret)).status_code == 401
     assert client.get("/api/v1/me", headers={"Cookie": f"{COOKIE}={secret}"}).status_code == 401

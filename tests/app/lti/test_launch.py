@@ -66,7 +66,9 @@ def test_a_launch_that_the_lms_did_not_sign_is_refused(campus, lms, link):
         ("bad-token", "not a token"),
     ]
     for code, token in tokens:
-        assert refusal(browser.post("/lti/launch", data={"id_token": token, "state": state})) == code
+        assert (
+            refusal(browser.post("/lti/launch", data={"id_token": token, "state": state})) == code
+        )
 
 
 def test_a_launch_works_once_and_only_in_the_browser_that_began_it(campus, lms, link):
@@ -126,7 +128,9 @@ def test_a_role_gives_rights_in_its_own_course_only(campus, lms, link):
     assert teacher.post("/api/v1/courses", json={"title": "Mine"}).status_code == 403
     campus.grades()
     ada = campus.members()["ada"]
-    assert teacher.post(f"{campus.api()}/members/{ada['id']}/sign-in-link", json={}).status_code == 403
+    assert (
+        teacher.post(f"{campus.api()}/members/{ada['id']}/sign-in-link", json={}).status_code == 403
+    )
     assert refusal(campus.launch("ada")) == "forbidden"
 
 

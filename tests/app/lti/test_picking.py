@@ -43,7 +43,13 @@ def test_the_picker_refuses_what_it_did_not_offer(campus, lms, db, instructor):
         assert refused.status_code == 422 and choices(refused)
     assert refusal(campus.browser.post("/lti/pick", data={"ticket": "x"})) == "bad-picker"
     assert campus.hand_back(campus.browser.post("/lti/pick", data=form | {"cancel": True})) == []
-    for typed in ("problem/private", "practice/private", "assignment/" + "9" * 30, "assignment/²", "x"):
+    for typed in (
+        "problem/private",
+        "practice/private",
+        "assignment/" + "9" * 30,
+        "assignment/²",
+        "x",
+    ):
         link = lms.add_link(lms.course, "Typed", {"exercise": typed})
         assert refusal(campus.launch("teacher", link)) == "not-found"
     page = campus.launch("helper", roles=[INSTRUCTOR, ASSISTANT])
@@ -72,8 +78,8 @@ def test_a_copied_course_gets_its_own_assignments_and_columns(campus, lms):
     changed = f"{campus.api(second)}/assignments/{copy['id']}"
     succeeded(campus.admin.patch(changed, json={"attempt_limit": 5}))
     third = lms.add_course("c3", copy_of=second)
-    campus.open("newcomer", third.links[0], course=third, roles=third.people["ada"])
     third.people["newcomer"] = third.people["ada"]
+    campus.open("newcomer", third.links[0], course=third)
     assert assignments(campus, third)[0]["attempt_limit"] == 5
     campus.sent("newcomer", RIGHT)
     assert (campus.grades(third), campus.grades(second)) == ([{"newcomer": 10}], [{}])

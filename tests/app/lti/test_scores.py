@@ -6,17 +6,17 @@ import pytest
 from sqlalchemy import select
 
 from tensortutor.app.assignments.models import AssignedProblem
+from tensortutor.app.catalog.versions import store
 from tensortutor.app.gradebook.signals import GradeChange, grade_changed
 from tensortutor.app.lti import listeners
 from tensortutor.app.submissions.models import Submission
 from tests.support.classroom import HALF_RIGHT, items, succeeded
 from tests.support.courses import in_days
 from tests.support.doubling import RIGHT, doubling
-from tests.support.server import wait_until
-from tensortutor.app.catalog.versions import store
 from tests.support.listener import Answer
 from tests.support.lms import names, on_both, on_moodle
 from tests.support.outbox import rows, statements_of, wait_for_a_retry
+from tests.support.server import wait_until
 
 
 @pytest.fixture
@@ -61,7 +61,9 @@ def test_every_kind_of_change_is_sent_at_once_and_none_is_refused(campus, lms, h
     override(campus, homework, 0)
     assert campus.grades() == [{"ada": 0}]
     override(campus, homework, 5)
-    succeeded(campus.admin.patch(homework, json={"problems": [{"problem": "double", "points": 10}]}))
+    succeeded(
+        campus.admin.patch(homework, json={"problems": [{"problem": "double", "points": 10}]})
+    )
     assert campus.grades() == [{"ada": 10}]
     override(campus, homework, None)
     succeeded(campus.admin.delete(extension))
@@ -74,7 +76,9 @@ def test_every_kind_of_change_is_sent_at_once_and_none_is_refused(campus, lms, h
     assert len(lms.calls_to("/token")) == 2
 
 
-def test_canvas_gets_the_time_of_the_work_and_spends_attempts_only_on_work(campus, lms, homework, db):
+def test_canvas_gets_the_time_of_the_work_and_spends_attempts_only_on_work(
+    campus, lms, homework, db
+):
     submission = db.get(Submission, campus.sent("ada", HALF_RIGHT, days=-3))
     campus.grades()
     override(campus, homework, 7)

@@ -15,9 +15,22 @@ NOT_PUBLIC = [
     *("172.16.0.1", "172.31.255.255", "192.0.0.192", "192.168.1.1", "198.18.0.1"),
     *("224.0.0.1", "240.0.0.1", "255.255.255.255"),
     *("::", "::1", "fc00::1", "fd12::1", "fe80::1", "fec0::1", "ff02::1", "2001:db8::1"),
-    *("::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::a00:1", "64:ff9b:1::1", "2002:7f00:1::", "2001::1"),
+    *(
+        "::ffff:10.0.0.1",
+        "::10.0.0.1",
+        "64:ff9b::a00:1",
+        "64:ff9b:1::1",
+        "2002:7f00:1::",
+        "2001::1",
+    ),
 ]
-PUBLIC = ["93.184.215.14", "172.32.0.1", "2606:2800::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]
+PUBLIC = [
+    "93.184.215.14",
+    "172.32.0.1",
+    "2606:2800::1",
+    "::ffff:93.184.215.14",
+    "64:ff9b::5db8:d70e",
+]
 
 
 def test_only_public_addresses_are_public():
@@ -26,7 +39,16 @@ def test_only_public_addresses_are_public():
 
 @pytest.mark.parametrize(
     "host",
-    ["localhost", "LOCALHOST.", "a.localhost", "[::1]", "2130706433", "0x7f.1", "127.1", "①⓪.0.0.1"],
+    [
+        "localhost",
+        "LOCALHOST.",
+        "a.localhost",
+        "[::1]",
+        "2130706433",
+        "0x7f.1",
+        "127.1",
+        "①⓪.0.0.1",
+    ],
 )
 def test_no_spelling_hides_a_private_address(host):
     with pytest.raises(Undeliverable, match="private or loopback"):

@@ -60,7 +60,9 @@ def test_results_and_grades_arrive_signed(room, receiver, subscribe, site):
     hook = subscribe()
     submission = succeeded(room.submit(RIGHT))
     settle(site)
-    events = {each["type"]: each["data"] for each in (verify(hook["secret"], c) for c in receiver.calls)}
+    events = {
+        each["type"]: each["data"] for each in (verify(hook["secret"], c) for c in receiver.calls)
+    }
     who = {"course_id": room.course.id, "member_id": room.member.id, "user_id": room.student.id}
     who |= {"problem": "double", "external_id": None}
     assert events["grade.changed"] == who | {"assignment_id": 1, "points": 10, "out_of": 10}

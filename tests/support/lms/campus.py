@@ -86,7 +86,9 @@ class Campus:
         arrived = self.launch(user, link, **options)
         assert arrived.status_code == 303, arrived.text
         self.browser.landed_at = arrived.headers["location"]
-        self.browser.headers["X-CSRF-Token"] = attribute(self.browser.get("/account"), 'token" content')
+        self.browser.headers["X-CSRF-Token"] = attribute(
+            self.browser.get("/account"), 'token" content'
+        )
         return self.browser
 
     def pick(self, *titles, graded=True, **where):
@@ -96,7 +98,9 @@ class Campus:
         return self.hand_back(self.browser.post("/lti/pick", data=form))
 
     def hand_back(self, page):
-        return self.lms.receive_pick(query_of(attribute(page, "action")), {"JWT": hidden(page, "JWT")})
+        return self.lms.receive_pick(
+            query_of(attribute(page, "action")), {"JWT": hidden(page, "JWT")}
+        )
 
     def api(self, course=None):
         same = select(Context.course_id).join(Platform).filter_by(client_id=self.lms.client_id)

@@ -120,7 +120,9 @@ class Platform:
         require(asked["response_types"] == ["id_token"] and asked[TOOL]["domain"], "incomplete")
         self.scopes = asked["scope"].split()
         privacy = asked[TOOL].get("https://canvas.instructure.com/lti/privacy_level")
-        self.shares_names = privacy == "public" if self.is_canvas else "name" in asked[TOOL]["claims"]
+        self.shares_names = (
+            privacy == "public" if self.is_canvas else "name" in asked[TOOL]["claims"]
+        )
         deployment = {} if self.is_canvas else {"deployment_id": self.deployment_id}
         return asked | {"client_id": self.client_id, TOOL: asked[TOOL] | deployment}
 
@@ -167,7 +169,11 @@ class Platform:
         return claims | self.details(user) | self._service_claims(course, link) | message
 
     def details(self, user):
-        known = {"given_name": "Sample", "family_name": user.title(), "email": f"{user}@example.edu"}
+        known = {
+            "given_name": "Sample",
+            "family_name": user.title(),
+            "email": f"{user}@example.edu",
+        }
         return known if self.shares_names else {}
 
     def _expand(self, value, course, link):
@@ -204,7 +210,9 @@ class Platform:
         if len(columns) == 1:
             grades["lineitem"] = self.service_url(course, f"lineitems/{columns[0].id}")
         roster = {"context_memberships_url": self.service_url(course, "Members")}
-        return {names.ENDPOINT: grades} | ({names.NAMES: roster} if names.MEMBERSHIP in self.scopes else {})
+        return {names.ENDPOINT: grades} | (
+            {names.NAMES: roster} if names.MEMBERSHIP in self.scopes else {}
+        )
 
     def service_url(self, course, path):
         return f"{self.url}/courses/{course.id}/{path}" + ("" if self.is_canvas else "?type_id=7")

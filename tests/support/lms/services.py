@@ -32,7 +32,9 @@ class Services:
         require(form["client_assertion_type"].endswith(":jwt-bearer"), "assertion type")
         audience = platform.token_audience if platform.is_canvas else None
         claims = platform.from_tool(form["client_assertion"], audience)
-        require(claims["sub"] == platform.client_id and claims["jti"] not in self._assertions, "jti")
+        require(
+            claims["sub"] == platform.client_id and claims["jti"] not in self._assertions, "jti"
+        )
         self._assertions.add(claims["jti"])
         asked = form["scope"].split()
         granted = [scope for scope in asked if scope in platform.scopes]
@@ -56,7 +58,9 @@ class Services:
                 return self._columns(course, call.query)
             case "POST", ["lineitems"]:
                 self._check(call, names.LINE_ITEM, "lis.v2.lineitem")
-                require(not (self.platform.is_canvas and "resourceLinkId" in call.json), "link", 412)
+                require(
+                    not (self.platform.is_canvas and "resourceLinkId" in call.json), "link", 412
+                )
                 made = self.platform.add_column(
                     course, call.json["scoreMaximum"], resource_id=call.json["resourceId"]
                 )
@@ -100,7 +104,9 @@ class Services:
         elif last and int(timestamp.timestamp()) <= int(last.timestamp.timestamp()):
             raise Answer(409, reason="Refusing score with an earlier timestamp")
         result = Result(timestamp, None, last and last.submitted_at, last.attempts if last else 0)
-        if score.get("https://canvas.instructure.com/lti/submission", {}).get("new_submission", True):
+        if score.get("https://canvas.instructure.com/lti/submission", {}).get(
+            "new_submission", True
+        ):
             is_spent = is_canvas and result.attempts == column.most_attempts
             require(not is_spent, "The maximum number of allowed attempts has been reached", 422)
             result.attempts += 1
@@ -111,9 +117,13 @@ class Services:
         return Answer(200)
 
     def _roster(self, course, call):
-        platform, headers = self.platform, {"Content-Type": media("lti-nrps.v2.membershipcontainer")}
+        platform, headers = (
+            self.platform,
+            {"Content-Type": media("lti-nrps.v2.membershipcontainer")},
+        )
         members = [
-            {"user_id": user, "status": "Active", "roles": self._as_listed(roles)} | platform.details(user)
+            {"user_id": user, "status": "Active", "roles": self._as_listed(roles)}
+            | platform.details(user)
             for user, roles in course.people.items()
             if names.TEST_USER not in roles
         ]

@@ -77,7 +77,9 @@ class Lms(Platform):
     def _course_page(self, query):
         size = 'style="width: 100%; height: 95vh; border: 0"'
         frames = "<iframe name=post_message_forwarding src=/keeper hidden></iframe>"
-        frames += f'<iframe name=tool {size} src="{escape(query.get("src", "about:blank"))}"></iframe>'
+        frames += (
+            f'<iframe name=tool {size} src="{escape(query.get("src", "about:blank"))}"></iframe>'
+        )
         if "login" in query:
             url = self.registration["initiate_login_uri"]
             frames += _posting(url, json.loads(query["login"]), "tool")
