@@ -208,7 +208,7 @@ def _dropped_terms(node: ast.AST, text: _Text) -> Iterator[Edit]:
         case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult() | ast.Div() | ast.FloorDiv()):
             if not _has_tiny_term(node):
                 yield node, _bracketed(node.left, text)
-            if isinstance(node.op, ast.Add | ast.Mult):
+            if isinstance(node.op, ast.Add | ast.Mult) and not isinstance(node.right, ast.Constant):
                 yield node, _bracketed(node.right, text)
         case ast.UnaryOp(op=ast.USub() | ast.Invert() | ast.Not(), operand=operand):
             yield node, _bracketed(operand, text)

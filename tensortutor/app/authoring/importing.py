@@ -54,7 +54,9 @@ def _keep(db: Session, author: Author, slug: str, release: Release) -> bool:
     """False if the author has a draft of it already, which is never written over."""
     with db:
         try:
-            problem, course_id = destination(db, author, slug, release.course_id)
+            problem, course_id = destination(
+                db, author, slug, release.course_id, shared=bool(release.shared)
+            )
             base = problem.version.number if problem else 0
             changes = DraftChanges(
                 files=release.files, revision=0, base_version=base, course_id=course_id

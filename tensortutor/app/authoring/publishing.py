@@ -79,7 +79,9 @@ def _commit(
 def _admit(
     session: Session, author: Author, slug: str, release: Release
 ) -> tuple[Problem | None, int | None]:
-    problem, course_id = destination(session, author, slug, release.course_id)
+    problem, course_id = destination(
+        session, author, slug, release.course_id, shared=bool(release.shared)
+    )
     current = problem.version.number if problem else 0
     if release.base_version not in (None, current):
         raise Conflict(
@@ -98,10 +100,7 @@ def _check_audience(
     if shared and audience.held_back:
         raise Invalid("A shared problem is open to everyone, so it cannot be held back too.")
     if course_id is None and not shared:
-        raise Invalid(
-            "Name the course that owns this problem, or share it with the whole server.",
-            code="course-needed",
-        )
+        raise Invalid("This problem belongs to no course, so it must stay shared.")
     if problem and problem.shared and not shared and _is_assigned_elsewhere(session, problem):
         raise Conflict("Another course has assigned this problem, so it must stay shared.")
 

@@ -50,7 +50,7 @@ def _push_one(client: httpx.Client, location: Location, placement: Mapping[str, 
         typer.echo(f"{outcome}  {slug}, version {body['problem']['version']}")
         _list(location, body["verification"]["survivors"], "warning: ")
     elif response.status_code in _ABOUT_ONE_PROBLEM:
-        advice = " Use --course or --share." if body.get("code") == "course-needed" else ""
+        advice = " Give its id with --course." if body.get("code") == "course-needed" else ""
         typer.echo(f"REFUSED    {slug}\n  {body.get('detail')}{advice}")
         _list(location, body.get("defects", []))
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends
-from sqlalchemy import Select, select
+from sqlalchemy import Select, and_, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
@@ -14,7 +14,7 @@ from tensortutor.app.catalog.access import find_problem, holds, may_edit, may_re
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.catalog.versions import slug_taken
 from tensortutor.app.courses.access import course_ids, enter
-from tensortutor.app.courses.models import Course, CourseRole
+from tensortutor.app.courses.models import Course, CourseRole, Member
 from tensortutor.app.errors import Forbidden, Invalid
 from tensortutor.app.site import Db, site_of
 
@@ -55,32 +55,34 @@ def find_editable(session: Session, author: Author, slug: str) -> Problem:
 
 
 def destination(
-    session: Session, author: Author, slug: str, course_id: int | None
+    session: Session, author: Author, slug: str, course_id: int | None, *, shared: bool = True
 ) -> tuple[Problem | None, int | None]:
     """The problem that `slug` names, if any, and the course that it has or would get.
 
-    That is None only for an admin, whose problem may belong to the whole server.
+    That is None only for an admin, whose `shared` problem may belong to the whole server.
     """
     problem = session.scalar(select(Problem).where(Problem.slug == slug))
     if problem is None:
-        return None, owning_course(session, author, course_id)
+        if author.user.is_admin and shared and not (course_id or author.within):
+            return None, None
+        return None, _owning_course(session, author, course_id)
     if course_id not in (None, problem.course_id) or not _may_change(session, author, problem):
         raise slug_taken(problem)
     return problem, problem.course_id
 
 
-def owning_course(session: Session, author: Author, course_id: int | None) -> int | None:
+def _owning_course(session: Session, author: Author, course_id: int | None) -> int:
     if author.within is not None and course_id not in (None, author.within):
         raise Forbidden(f"This token works only within course {author.within}.")
     if named := course_id or author.within:
         return enter(session, author.user, named, CourseRole.INSTRUCTOR).course.id
-    if author.user.is_admin:
-        return None
-    courses = session.scalars(author.courses().where(Course.archived_at.is_(None))).all()
+    teaching = and_(Member.user_id == author.user.id, Member.role == CourseRole.INSTRUCTOR)
+    current = author.courses().join(Member).where(teaching, Course.archived_at.is_(None))
+    courses = session.scalars(current).all()
     if len(courses) == 1:
         return int(courses[0].id)
     choices = ", ".join(f"{course.id} ({course.title})" for course in courses)
-    advice = f"Name one of yours: {choices}." if courses else "Create a course first."
+    advice = f"Name one of yours: {choices}." if courses else "Create one first."
     raise Invalid(f"A problem belongs to a course. {advice}", code="course-needed")
 
 

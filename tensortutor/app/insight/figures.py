@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
+from typing import Any
 
-from sqlalchemy import Subquery, case, func, select
+from sqlalchemy import Select, Subquery, case, func, select
 from sqlalchemy.orm import Session, undefer
 
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses.models import Member
+from tensortutor.app.database import now
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE
 from tensortutor.app.insight.schemas import CommonMistake, Figures, SolvedAt, StuckStudent
 from tensortutor.app.insight.scope import UNDIAGNOSED, classwork, is_student_of
@@ -21,6 +23,7 @@ MISTAKES_SHOWN = 12
 
 
 def figures_of(session: Session, course_id: int, problems: Sequence[Problem]) -> list[Figures]:
+    as_of = now()
     students = session.scalar(select(func.count(Member.id)).where(is_student_of(course_id))) or 0
     each = _standings(course_id, [problem.id for problem in problems]).c
     alike = (each.problem_id, each.solved_at, each.attempts)
@@ -47,6 +50,7 @@ def figures_of(session: Session, course_id: int, problems: Sequence[Problem]) ->
             attempts_to_solve=[SolvedAt(attempt=n, students=solves[n]) for n in sorted(solves)],
             stuck=stuck[problem.id],
             submissions=submissions[problem.id],
+            as_of=as_of,
         )
         for problem in problems
     ]
@@ -55,18 +59,21 @@ def figures_of(session: Session, course_id: int, problems: Sequence[Problem]) ->
 def stuck_students(
     session: Session, course_id: int, problem: Problem, paging: PageRequest
 ) -> Page[StuckStudent]:
-    standings = _standings(course_id, [problem.id])
-    each = standings.c
-    query = (
-        select(Member, Submission, each.attempts, each.best_score)
-        .select_from(standings)
-        .join(Member, Member.user_id == each.user_id)
-        .join(Submission, Submission.id == each.last_id)
-        .where(
-            Member.course_id == course_id, each.solved_at.is_(None), each.attempts >= STUCK_AFTER
-        )
+    attempts, best = func.count(), func.max(SCORE)
+    stuck = (
+        _work(course_id, [problem.id], Member.id.label("member_id"), attempts.label("attempts"))
+        .add_columns(best.label("best"), func.max(Submission.id).label("last_id"))
+        .group_by(Member.id)
+        .having(attempts >= STUCK_AFTER, best < 1)
+        .subquery()
     )
-    return paginate(session, query, paging, _stuck_student, -each.attempts, Member.id)
+    query = (
+        select(Member, Submission, stuck.c.attempts, stuck.c.best)
+        .select_from(stuck)
+        .join(Member, Member.id == stuck.c.member_id)
+        .join(Submission, Submission.id == stuck.c.last_id)
+    )
+    return paginate(session, query, paging, _stuck_student, -stuck.c.attempts, Member.id)
 
 
 def _stuck_student(member: Member, last: Submission, attempts: int, best: float) -> StuckStudent:
@@ -117,23 +124,25 @@ def _standings(course_id: int, problem_ids: list[int]) -> Subquery:
         partition_by=pair, order_by=(Submission.received_at, Submission.id)
     )
     work = (
-        select(*pair, Submission.id, SCORE.label("score"), attempt.label("attempt"))
+        _work(course_id, problem_ids, *pair, SCORE.label("score"), attempt.label("attempt"))
+        .subquery()
+        .c
+    )
+    solved_at = func.min(case((work.score == 1, work.attempt)))
+    return (
+        select(work.problem_id, func.count().label("attempts"), solved_at.label("solved_at"))
+        .group_by(work.problem_id, work.user_id)
+        .subquery()
+    )
+
+
+def _work(course_id: int, problem_ids: list[int], *columns: Any) -> Select[*tuple[Any, ...]]:
+    """The class's submissions, joined so that `columns` can use Member and SCORE."""
+    return (
+        select(*columns)
+        .select_from(Submission)
         .join(Member, Member.user_id == Submission.user_id)
         .outerjoin(Rescore, IN_FORCE)
         .where(Submission.problem_id.in_(problem_ids), Member.course_id == course_id)
         .where(classwork(course_id))
-        .subquery()
-        .c
-    )
-    return (
-        select(
-            work.problem_id,
-            work.user_id,
-            func.count().label("attempts"),
-            func.min(case((work.score == 1, work.attempt))).label("solved_at"),
-            func.max(work.score).label("best_score"),
-            func.max(work.id).label("last_id"),
-        )
-        .group_by(work.problem_id, work.user_id)
-        .subquery()
     )

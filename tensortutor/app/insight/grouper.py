@@ -1,6 +1,7 @@
 """The thread that groups failed submissions, one at a time and behind all live work.
 
-What is owed is whatever has no examination, so nothing is lost at a restart.
+It keeps the snapshots fresh as well. What is owed is whatever has no examination, so
+nothing is lost at a restart.
 """
 
 import logging
@@ -14,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.courses.models import IS_COUNTED_STUDENT, Member
 from tensortutor.app.database import Sessions
-from tensortutor.app.insight import grouping
+from tensortutor.app.insight import grouping, snapshots
 from tensortutor.app.insight.groups import unexamined
 from tensortutor.app.insight.jobs import Examine, Examined
 from tensortutor.app.insight.scope import UNDIAGNOSED
@@ -45,6 +46,7 @@ class Grouper:
         self._owed: list[Owed] = []
         self._searched_up_to = 0
         self._next_full_search = 0.0
+        self._next_refresh = 0.0
 
     def start(self) -> None:
         self._thread.start()
@@ -65,13 +67,14 @@ class Grouper:
                 if self._scheduler.leads and not self._scheduler.why_not_ready():
                     self._search()
                     self._place_some()
+                    self._refresh_snapshots()
                 else:
                     self._owed, self._next_full_search = [], 0.0
                 pause = 0 if self._owed else POLL_SECONDS
             except CancelledError:
                 return
             except Exception:
-                log.exception("Failed submissions could not be grouped yet")
+                log.exception("Insight could not be brought up to date yet")
                 pause = PAUSE_AFTER_FAULT_SECONDS
 
     def _search(self) -> None:
@@ -93,6 +96,12 @@ class Grouper:
                 # The scheduler has retried it. The next full search finds it again.
                 details = {"submission": submission_id, "error": str(fault)}
                 log.warning("A submission could not be grouped", extra=details)
+
+    def _refresh_snapshots(self) -> None:
+        if time.monotonic() >= self._next_refresh:
+            with self._sessions() as session:
+                snapshots.refresh(session)
+            self._next_refresh = time.monotonic() + snapshots.REFRESH_SECONDS
 
     def _run(self, job: Examine) -> Examined:
         self._job = self._scheduler.submit(job, owner="insight", live=False)

@@ -46,3 +46,17 @@ class Examination(Base):
     group_id: Mapped[int | None] = mapped_column(
         ForeignKey("failure_groups.id", ondelete="SET NULL"), index=True
     )
+
+
+class Snapshot(Base):
+    """A ProblemInsight as JSON. It names no student."""
+
+    __tablename__ = "insight_snapshots"
+
+    course_id: Mapped[int] = mapped_column(
+        ForeignKey("courses.id", ondelete="CASCADE"), primary_key=True
+    )
+    problem_id: Mapped[int] = mapped_column(
+        ForeignKey("problems.id", ondelete="CASCADE"), primary_key=True
+    )
+    insight: Mapped[str] = mapped_column(Text)

@@ -1,3 +1,4 @@
+import { byId } from "../design/dom.js";
 import { setUpChecks } from "./editor/checks.js";
 import { Draft } from "./editor/draft.js";
 import { createFiles } from "./editor/files.js";
@@ -5,7 +6,7 @@ import { setUpPreview } from "./editor/preview.js";
 import { setUpTrial } from "./editor/trial.js";
 import { setUpVersions } from "./editor/versions.js";
 
-const state = JSON.parse(document.getElementById("authoring").dataset.state);
+const state = JSON.parse(byId("authoring").dataset.state);
 
 const files = createFiles(state.files, (name) => {
   draft.changed();

@@ -1,9 +1,9 @@
 import { api, pageUrl } from "../design/api.js";
-import { element } from "../design/dom.js";
+import { byId, element } from "../design/dom.js";
 import { findingList, mutantReport, notice } from "./findings.js";
 
-const form = document.getElementById("import");
-const outcome = document.getElementById("outcome");
+const form = byId("import");
+const outcome = byId("outcome");
 
 function resultCard({ slug, publication, refusal, defects, saved_as_draft: isDraft }) {
   const card = element("section", { class: "card stack" }, element("h2", {}, slug));

@@ -190,6 +190,8 @@ class TestRights:
         assert publish(client_for(admin), "another").json()["code"] == "course-needed"
         published = publish(client_for(admin), "another", shared=True).json()["problem"]
         assert (published["course_id"], published["shared"]) == (None, True)
+        own = make_course(db, admin)
+        assert publish(client_for(admin), "third").json()["problem"]["course_id"] == own.id
 
     def test_holding_back_and_archiving_need_no_new_version(self, author, student, client_for):
         learner = client_for(student)

@@ -1,11 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from tests.support.courses import assign, enrol, make_course
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.database import now
 from tests.support.catalog import placeholder_package
+from tests.support.courses import assign, enrol, make_course
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 from sqlalchemy import event
 
 from tensortutor.app.catalog.versions import store
+from tensortutor.app.insight import snapshots
 from tests.support.courses import enrol
 from tests.support.doubling import doubling
 from tests.support.server import wait_until
@@ -23,7 +24,7 @@ def test_solve_rate_attempts_stuck_students_and_mistakes(room):
     assert mistakes == [("returned-nothing", 3, 4), ("squares", 2, 4)]
     assert insight["mistakes"][1]["message"] == "You multiply `n` by itself."
     [overview] = room.get("/insight")["items"]
-    assert overview.items() <= insight.items()
+    assert (overview | {"as_of": insight["as_of"]}).items() <= insight.items()
 
     [row] = room.get("/insight/double/stuck")["items"]
     assert (row["name"], row["attempts"]) == ("Sample Student 03", 3)
@@ -50,6 +51,19 @@ def test_an_applied_regrade_counts(db, room):
     assert room.get("/insight/double")["solved"] == 0
     room.staff.post(f"{room.api}/regrades/{regrade}/apply", json={}).raise_for_status()
     assert room.get("/insight/double")["solved"] == 1
+
+
+def test_a_large_problems_figures_are_stored_and_then_refreshed(app, db, room, monkeypatch):
+    app.state.grouper.stop()
+    monkeypatch.setattr(snapshots, "LARGE_SUBMISSIONS", 2)
+    learner = room.student(SQUARES, SQUARES)
+    stored = room.get("/insight/double")
+    room.submit(learner, RIGHT)
+    assert room.get("/insight/double") == stored
+    snapshots.refresh(db)
+    [overview] = room.get("/insight")["items"]
+    assert (stored["solved"], overview["solved"]) == (0, 1)
+    assert room.get("/insight/double")["mistakes"] == stored["mistakes"] != []
 
 
 def test_staff_read_it_and_nobody_else(db, room, new_room, make_user, client_for):

@@ -1,6 +1,5 @@
 """Looking at files before they are published. Nothing here is stored."""
 
-import secrets
 
 import msgspec
 from fastapi import APIRouter
@@ -23,6 +22,7 @@ from tensortutor.app.fields import Text
 from tensortutor.app.queue.dependencies import Jobs
 from tensortutor.app.queue.scheduler import Scheduler
 from tensortutor.app.rendering import environment
+from tensortutor.app.submissions.intake import new_seed
 from tensortutor.app.submissions.jobs import Grade
 from tensortutor.app.submissions.schemas import ReportJson, RunResult, as_html
 from tensortutor.app.worksheets.checks import attempt_source
@@ -120,5 +120,5 @@ def _html(part: str, drawn: Drawn) -> str:
 async def _grade(
     scheduler: Scheduler, author: Author, package: ProblemPackage, source: str
 ) -> Report:
-    job = Grade(package, source, secrets.randbits(63))
+    job = Grade(package, source, new_seed())
     return await run_job(scheduler, author.user, package.slug, job)

@@ -1,4 +1,4 @@
-"""Groups of submissions that fail alike."""
+"""Groups of submissions that fail alike, and stored figures."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,4 +44,20 @@ def upgrade() -> None:
         ),
         sa.Column("group_id", sa.Integer, sa.ForeignKey("failure_groups.id", ondelete="SET NULL")),
         sa.Index("ix_examinations_group_id", "group_id"),
+    )
+    op.create_table(
+        "insight_snapshots",
+        sa.Column(
+            "course_id",
+            sa.Integer,
+            sa.ForeignKey("courses.id", ondelete="CASCADE"),
+            primary_key=True,
+        ),
+        sa.Column(
+            "problem_id",
+            sa.Integer,
+            sa.ForeignKey("problems.id", ondelete="CASCADE"),
+            primary_key=True,
+        ),
+        sa.Column("insight", sa.Text, nullable=False),
     )

@@ -1,11 +1,11 @@
 // The Verify and Publish buttons, and the panel with their outcome.
 import { api, pageUrl } from "../../design/api.js";
-import { element } from "../../design/dom.js";
+import { byId, element } from "../../design/dom.js";
 import { button, counted, findingList, mutantReport, notice } from "../findings.js";
 import { showPanel } from "./files.js";
 
-const panel = document.getElementById("checks");
-const [verifyButton, publishButton] = ["verify", "publish"].map((id) => document.getElementById(id));
+const panel = byId("checks");
+const [verifyButton, publishButton] = ["verify", "publish"].map(byId);
 
 export function setUpChecks(state, files, draft) {
   function defectReport(defects, lead = "") {
@@ -21,7 +21,7 @@ export function setUpChecks(state, files, draft) {
 
   async function publish(baseVersion) {
     await draft.save();
-    const audience = document.getElementById("audience").value;
+    const audience = byId("audience").value;
     const release = { files: files.all, course_id: state.course, base_version: baseVersion };
     const { problem, changed, verification } = await api("PUT", `/problems/${state.slug}`, {
       ...release,
@@ -29,7 +29,8 @@ export function setUpChecks(state, files, draft) {
       held_back: audience === "held_back",
     });
     draft.published(problem.version, release.files);
-    document.getElementById("version").textContent = `Version ${problem.version}`;
+    byId("version").textContent = `Version ${problem.version}`;
+    byId("once-published").hidden = false;
     const text = changed ? `Published version ${problem.version}. ` : `The files are those of version ${problem.version}. Who sees it is saved. `;
     const link = element("a", { href: pageUrl(`/problems/${state.slug}`) }, "Open it");
     const regrade = changed && problem.version > 1 ? [". Earlier submissions keep their marks until you regrade them in the course."] : [];

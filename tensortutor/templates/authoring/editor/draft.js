@@ -1,12 +1,13 @@
 // Saves the files as the author's draft a moment after each edit, and says when it cannot.
 import { api } from "../../design/api.js";
+import { byId } from "../../design/dom.js";
 import { button, notice } from "../findings.js";
 
 const PAUSE_MS = 700;
 const RETRY_MS = 4000;
 
-const status = document.getElementById("save-state");
-const trouble = document.getElementById("save-trouble");
+const status = byId("save-state");
+const trouble = byId("save-trouble");
 
 export class Draft {
   #unsaved = false;

@@ -1,7 +1,8 @@
 // An editor for each of the problem's files, behind tabs.
+import { byId } from "../../design/dom.js";
 import { createEditor } from "../../editor/editor.js";
 
-export const showPanel = (id) => document.getElementById(`${id}-tab`).click();
+export const showPanel = (id) => byId(`${id}-tab`).click();
 
 export function createFiles(texts, onChange) {
   const editors = new Map();
@@ -27,7 +28,7 @@ export function createFiles(texts, onChange) {
     mark(defects) {
       for (const [name, editor] of editors) {
         const own = defects.filter(({ file }) => file === name);
-        const tab = document.getElementById(`file-${name}-tab`);
+        const tab = byId(`file-${name}-tab`);
         if (own.length) tab.dataset.defects = own.length;
         else delete tab.dataset.defects;
         editor.markErrors(own.filter(({ line }) => line));

@@ -1,14 +1,14 @@
 // Shows the statement as students will see it, while it is typed.
 import { api } from "../../design/api.js";
-import { element } from "../../design/dom.js";
+import { byId, element } from "../../design/dom.js";
 import { notice } from "../findings.js";
 
 const PAUSE_MS = 250;
 
 /** Returns the function to call after an edit. */
 export function setUpPreview(files) {
-  const text = document.getElementById("preview-text");
-  const fault = document.getElementById("preview-fault");
+  const text = byId("preview-text");
+  const fault = byId("preview-fault");
   let timer;
 
   async function refresh() {

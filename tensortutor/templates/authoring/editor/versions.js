@@ -1,9 +1,9 @@
 // The published versions: each can be exported, or loaded into the editor.
 import { api, pageUrl } from "../../design/api.js";
-import { element } from "../../design/dom.js";
+import { byId, element } from "../../design/dom.js";
 import { button, notice } from "../findings.js";
 
-const list = document.getElementById("version-list");
+const list = byId("version-list");
 
 export function setUpVersions({ slug }, files) {
   const path = `/problems/${slug}`;
@@ -28,7 +28,7 @@ export function setUpVersions({ slug }, files) {
     return element("li", { class: "row spread" }, element("div", {}, element("strong", {}, `Version ${number}`), about), actions);
   }
 
-  document.getElementById("versions").addEventListener("shown", () => {
+  byId("versions").addEventListener("shown", () => {
     api("GET", `${path}/versions?limit=1000`).then(({ items }) => list.replaceChildren(...items.map(row)), showError);
   });
 }

@@ -1,0 +1,108 @@
+"""Figures that take long to count are stored, and counted again in the background.
+
+A term's half a million submissions take seconds to count. A small problem's are always counted
+afresh.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from tensortutor.app.catalog.models import Problem
+from tensortutor.app.courses.models import Course
+from tensortutor.app.database import now, upsert
+from tensortutor.app.insight.figures import common_mistakes, figures_of
+from tensortutor.app.insight.groups import count_waiting
+from tensortutor.app.insight.models import Snapshot
+from tensortutor.app.insight.schemas import Figures, ProblemInsight
+from tensortutor.app.regrades.models import Regrade
+from tensortutor.app.submissions.models import Submission
+
+LARGE_SUBMISSIONS = 1000
+REFRESH_SECONDS = 30.0
+# A submission may be graded this long after it was received, and so after the last count.
+_QUEUEING = timedelta(minutes=5)
+# For rarer changes, such as students who leave.
+_LONGEST_KEPT = timedelta(hours=1)
+
+
+def figures_for(session: Session, course_id: int, problems: Sequence[Problem]) -> list[Figures]:
+    """The caller commits, as a problem that has grown large gets its snapshot here."""
+    kept = select(Snapshot).where(Snapshot.course_id == course_id)
+    kept = kept.where(Snapshot.problem_id.in_(problem.id for problem in problems))
+    found: dict[int, Figures] = {
+        snapshot.problem_id: ProblemInsight.model_validate_json(snapshot.insight)
+        for snapshot in session.scalars(kept)
+    }
+    others = [problem for problem in problems if problem.id not in found]
+    large = {}
+    for problem, figures in zip(others, figures_of(session, course_id, others), strict=True):
+        found[problem.id] = figures
+        if figures.submissions >= LARGE_SUBMISSIONS:
+            found[problem.id] = large[problem.id] = _complete(session, course_id, problem, figures)
+    # Written last, so that no submission waits for the database while this counts.
+    for problem_id, insight in large.items():
+        _keep(session, course_id, problem_id, insight)
+    return [found[problem.id] for problem in problems]
+
+
+def insight_for(session: Session, course_id: int, problem: Problem) -> ProblemInsight:
+    [figures] = figures_for(session, course_id, [problem])
+    if isinstance(figures, ProblemInsight):
+        return figures
+    return _complete(session, course_id, problem, figures)
+
+
+def refresh(session: Session) -> None:
+    """Count again wherever something may have changed, and commit each."""
+    rows = session.execute(
+        select(Snapshot, Problem, Course)
+        .join_from(Snapshot, Problem)
+        .join_from(Snapshot, Course)
+    )
+    for snapshot, problem, course in rows.all():
+        if _is_stale(
+            session, course, problem, ProblemInsight.model_validate_json(snapshot.insight)
+        ):
+            [figures] = figures_of(session, course.id, [problem])
+            _keep(session, course.id, problem.id, _complete(session, course.id, problem, figures))
+            session.commit()
+
+
+def _is_stale(session: Session, course: Course, problem: Problem, kept: ProblemInsight) -> bool:
+    regraded = exists().where(
+        Regrade.course_id == course.id,
+        Regrade.problem_id == problem.id,
+        Regrade.applied_at > kept.as_of,
+    )
+    if course.archived_at and kept.as_of > course.archived_at + _QUEUEING:
+        return bool(session.scalar(select(regraded)))
+    sent = exists().where(
+        Submission.problem_id == problem.id, Submission.received_at > kept.as_of - _QUEUEING
+    )
+    is_old = now() - kept.as_of > _LONGEST_KEPT
+    return bool(is_old or kept.waiting or session.scalar(select(sent | regraded)))
+
+
+def _complete(
+    session: Session, course_id: int, problem: Problem, figures: Figures
+) -> ProblemInsight:
+    return ProblemInsight(
+        **dict(figures),
+        mistakes=common_mistakes(session, course_id, problem),
+        waiting=count_waiting(session, course_id, problem),
+    )
+
+
+def _keep(session: Session, course_id: int, problem_id: int, insight: ProblemInsight) -> None:
+    key, value = (
+        {"course_id": course_id, "problem_id": problem_id},
+        {"insight": insight.model_dump_json()},
+    )
+    session.execute(
+        upsert(session, Snapshot)
+        .values(key | value)
+        .on_conflict_do_update(index_elements=list(key), set_=value)
+    )
