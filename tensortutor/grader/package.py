@@ -33,7 +33,9 @@ REQUIRED_FILES = {
 }
 
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*(?:\n|$)", re.DOTALL)
-_HINT_HEADING = re.compile(r"^## +Hint(?: +\d+)?[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_HINT_HEADING = re.compile(
+    r"^##[^\S\n]+Hint(?:[^\S\n]+\d+)?[^\S\n]*$", re.MULTILINE | re.IGNORECASE
+)
 
 _TOML_LINE = re.compile(r" \(at line (\d+), column \d+\)")
 _LONGEST_FRONT_MATTER = 8000

@@ -58,9 +58,7 @@ def insight_for(session: Session, course_id: int, problem: Problem) -> ProblemIn
 def refresh(session: Session) -> None:
     """Count again wherever something may have changed, and commit each."""
     rows = session.execute(
-        select(Snapshot, Problem, Course)
-        .join_from(Snapshot, Problem)
-        .join_from(Snapshot, Course)
+        select(Snapshot, Problem, Course).join_from(Snapshot, Problem).join_from(Snapshot, Course)
     )
     for snapshot, problem, course in rows.all():
         if _is_stale(

@@ -1,6 +1,5 @@
 """Looking at files before they are published. Nothing here is stored."""
 
-
 import msgspec
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
