@@ -20,6 +20,11 @@ TOTAL = 1000
 
 
 @pytest.fixture
+def backend():
+    return "sqlite"
+
+
+@pytest.fixture
 def options(settings):
     return {"DATA": settings.data, "SUBMISSIONS_PER_MINUTE": 2 * TOTAL, "LOG_FORMAT": "json"}
 

@@ -33,6 +33,8 @@ from tensortutor.grader.errors import ProblemFault
 from tensortutor.grader.limits import FILE_BYTES
 
 router = APIRouter(tags=["Submissions"])
+# Routers are tried one after another, and this one takes most of the requests.
+ORDER = -100
 
 Reader = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
 Sender = Annotated[Caller, allow(Scope.SUBMISSIONS_WRITE, checks_course=True)]

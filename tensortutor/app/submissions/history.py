@@ -1,4 +1,4 @@
-"""Lists of submissions. Each follows an index, so a page costs the same however many there are."""
+"""Lists of submissions. Each is in the order of an index, so none sorts the whole table."""
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session

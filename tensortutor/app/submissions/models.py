@@ -24,6 +24,7 @@ class Status(StrEnum):
 # SQLite uses a partial index only for a query that repeats its condition, with no parameter.
 UNGRADED = text("graded_at IS NULL")
 _HAS_KEY = text("idempotency_key IS NOT NULL")
+_HAS_SENDER = text("submitted_by_id IS NOT NULL")
 
 
 class Submission(Base):
@@ -32,6 +33,8 @@ class Submission(Base):
         Index(None, "user_id", "problem_id", "received_at"),
         Index(None, "problem_id", "received_at"),
         Index("ix_submissions_ungraded", "id", sqlite_where=UNGRADED, postgresql_where=UNGRADED),
+        # Or deleting any user would read every submission.
+        Index(None, "submitted_by_id", sqlite_where=_HAS_SENDER, postgresql_where=_HAS_SENDER),
         Index(
             "ix_submissions_idempotency_key",
             "user_id",

@@ -42,7 +42,8 @@ def test_every_job_can_travel_to_a_worker_and_its_result_back(kind):
 def test_loading_the_jobs_brings_no_database_code_into_a_worker():
     script = (
         "import sys; from tensortutor.app import features; features.modules('jobs');"
-        "import tensortutor.app.queue.celery.worker; print({'sqlalchemy', 'torch'} & {*sys.modules})"
+        "import tensortutor.app.queue.celery.worker;"
+        "print({'sqlalchemy', 'torch'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 

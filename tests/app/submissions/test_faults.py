@@ -103,6 +103,7 @@ def test_a_submission_may_vanish_while_it_is_queued(me, send, db, held_queue):
     assert me.get(f"/api/v1/submissions/{gone['id']}?wait=60").status_code == 404
 
 
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_a_full_disk_is_a_clear_error_and_results_wait_for_room(
     me, send, fill_disk, held_queue, monkeypatch, caplog
 ):

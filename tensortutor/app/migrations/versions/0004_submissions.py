@@ -33,6 +33,7 @@ def upgrade() -> None:
     _index("user_id_problem_id_received_at", ["user_id", "problem_id", "received_at"])
     _index("problem_id_received_at", ["problem_id", "received_at"])
     _index("ungraded", ["id"], where="graded_at IS NULL")
+    _index("submitted_by_id", ["submitted_by_id"], where="submitted_by_id IS NOT NULL")
     keyed = ["user_id", "idempotency_key"]
     _index("idempotency_key", keyed, where="idempotency_key IS NOT NULL", unique=True)
 

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+from tensortutor.app.catalog.versions import store
+from tensortutor.app.submissions import ledger
+from tensortutor.app.submissions.intake import submit
+from tensortutor.grader.errors import ProblemFault
+from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.doubling import RIGHT, doubling
+from tests.support.server import wait_until
+
+
+def test_staff_find_a_stalled_submission_and_retry_it(
+    page, sign_in, live_server, db, admin, student
+):
+    problem = store(db, doubling())
+    submission = submit(db, student, problem, RIGHT)
+    cause = "The reference fails on small. NameError: name 'a_rather_long_name' is not defined"
+    ledger.record_fault(db, submission.id, ProblemFault(cause, "reference.py", 2))
+    db.commit()
+
+    sign_in(page.context, admin)
+    page.goto(live_server)
+    page.get_by_role("link", name="See the cause and retry").click()
+    expect(page.get_by_text(f"reference.py, line 2: {cause}")).to_be_visible()
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+
+    page.get_by_role("button", name=f"Retry submission {submission.id}").click()
+    expect(page.get_by_text("Nothing is stalled")).to_be_visible()
+    assert wait_until(lambda: db.refresh(submission) or submission.verdict) == "passed"
