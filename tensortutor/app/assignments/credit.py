@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -46,7 +47,7 @@ class Terms:
     partial_credit: bool = True
     archived_at: datetime | None = None
 
-    @property
+    @cached_property
     def closes_at(self) -> datetime | None:
         """When work stops earning anything."""
         last = max((deadline.at for deadline in self.late), default=self.due_at)

@@ -3,12 +3,15 @@ from datetime import datetime
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import JSON, ForeignKey, Index, String, Text, UniqueConstraint, and_
+from sqlalchemy import JSON, ForeignKey, Index, String, Text, UniqueConstraint, and_, func
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.courses.identity import Name, search_form
 from tensortutor.app.database import Base, by_value, now
+
+_KEYS = ("email", "username", "student_id", "external_id", "lms_user_id")
+_UNNAMED = "Unnamed"
 
 
 class CourseRole(StrEnum):
@@ -90,8 +93,7 @@ class Member(Base):
     @property
     def label(self) -> str:
         """What to call them, as some rosters give no names."""
-        keys = (self.email, self.username, self.student_id, self.external_id, self.lms_user_id)
-        return self.name or next(filter(None, keys), "Unnamed")
+        return self.name or next(filter(None, (getattr(self, key) for key in _KEYS)), _UNNAMED)
 
     def set_name(self, name: Name | None) -> None:
         """Call it after any change of details, as people without a name sort by those."""
@@ -100,6 +102,10 @@ class Member(Base):
         self.sort_key = search_form(self.sort_name or self.label)[:200]
 
 
+# `Member.label`, for lists too long to load as objects.
+LABEL = func.coalesce(
+    func.nullif(Member.name, ""), *(getattr(Member, key) for key in _KEYS), _UNNAMED
+)
 IS_ACTIVE_STUDENT = and_(Member.role == CourseRole.STUDENT, Member.active)
 IS_COUNTED_STUDENT = and_(IS_ACTIVE_STUDENT, ~Member.is_test)
 

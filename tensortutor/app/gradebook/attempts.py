@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.assignments.credit import Attempt
@@ -26,6 +26,14 @@ _ATTEMPTS = (
     .outerjoin(Rescore, IN_FORCE)
     .where(IS_ACTIVE_STUDENT)
 )
+_ATTEMPTS_OF_ONE = _ATTEMPTS.where(
+    Member.id == bindparam("member_id"), Submission.problem_id == bindparam("problem_id")
+)
+
+
+def attempts_of(session: Session, member_id: int, problem_id: int) -> list[Attempt]:
+    key = {"member_id": member_id, "problem_id": problem_id}
+    return [Attempt(*row[2:]) for row in session.connection().execute(_ATTEMPTS_OF_ONE, key)]
 
 
 def load_attempts(
@@ -33,7 +41,9 @@ def load_attempts(
 ) -> Attempts:
     """`who` is a condition on members."""
     attempts: Attempts = defaultdict(list)
-    rows = session.execute(_ATTEMPTS.where(who, Submission.problem_id.in_(problem_ids)))
+    rows = session.connection().execute(
+        _ATTEMPTS.where(who, Submission.problem_id.in_(problem_ids))
+    )
     for member_id, problem_id, *attempt in rows:
         attempts[member_id, problem_id].append(Attempt(*attempt))
     return attempts

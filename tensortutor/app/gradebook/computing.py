@@ -4,10 +4,10 @@ Whoever writes a member's grades first locks that member's row and then reads wh
 So a result and a moved deadline, in either order and in any two processes, end in the right grade.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, and_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
 from tensortutor.app.accounts.models import User
@@ -16,19 +16,43 @@ from tensortutor.app.assignments.models import AssignedProblem, Assignment, Exte
 from tensortutor.app.assignments.rules import duties
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.database import begin_writing, now, upsert
-from tensortutor.app.gradebook.attempts import load_attempts
+from tensortutor.app.gradebook.attempts import attempts_of, load_attempts
 from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.gradebook.signals import GradeChange, grade_changed
 
 TermsOf = Callable[[Assignment, int], Terms]
 
 
+# Every result comes through these, and building a statement costs more than running it.
+_USER = select(User.id).where(User.id == bindparam("user_id"))
+_PLACES = select(Member.id).where(Member.user_id == bindparam("user_id")).order_by(Member.id)
+_STORED = select(Grade.override, Grade.computed, Grade.submission_id, Grade.late)
+_STORED_FOR_ONE = _STORED.where(
+    Grade.member_id == bindparam("member_id"), Grade.assigned_id == bindparam("assigned_id")
+)
+
+
+class _Outcome(NamedTuple):
+    """What one grade has now earned, beside its row of `_STORED` if it has one."""
+
+    assigned: AssignedProblem
+    member_id: int
+    earned: Credit
+    stored: Sequence[Any] | None
+
+
 def after_result(session: Session, user_id: int, problem_id: int) -> None:
-    """Every result comes through here. On SQLite, one for no assignment costs a single query."""
-    _lock(session, select(User.id).where(User.id == user_id))
-    _lock(session, select(Member.id).where(Member.user_id == user_id).order_by(Member.id))
+    """On SQLite, a result that is for no assignment costs a single query."""
+    for rows in (_USER, _PLACES):
+        _lock(session, rows, user_id=user_id)
     for duty in duties(session, user_id, problem_id):
-        _settle(session, [duty.assigned], Member.id == duty.member.id, _always(duty.terms))
+        assigned, member_id = duty.assigned, duty.member.id
+        earned = best_credit(
+            attempts_of(session, member_id, problem_id), duty.terms, assigned.points
+        )
+        key = {"member_id": member_id, "assigned_id": assigned.id}
+        stored = session.connection().execute(_STORED_FOR_ONE, key).first()
+        _settle(session, [_Outcome(assigned, member_id, earned, stored)])
 
 
 def recompute(
@@ -44,7 +68,7 @@ def recompute(
     who = lock_members(session, course_id, member_ids)
     problems = assigned_in(session, course_id, assignment_id, problem_id)
     if problems:
-        _settle(session, problems, who, terms_for(session, who), announce_all)
+        _settle(session, _outcomes(session, problems, who), announce_all)
 
 
 def lock_members(
@@ -98,71 +122,54 @@ def change_of(assigned: AssignedProblem, member_id: int, points: float | None) -
     )
 
 
-def _always(terms: Terms) -> TermsOf:
-    return lambda _assignment, _member_id: terms
-
-
-def _lock(session: Session, rows: Select[Any]) -> None:
+def _lock(session: Session, rows: Select[Any], **parameters: int) -> None:
     connection = session.connection()
     if connection.dialect.name == "sqlite":
         begin_writing(connection)
     else:
-        connection.execute(rows.with_for_update(key_share=True))
+        connection.execute(rows.with_for_update(key_share=True), parameters)
 
 
-def _settle(
-    session: Session,
-    problems: Sequence[AssignedProblem],
-    who: ColumnElement[bool],
-    terms_of: TermsOf,
-    announce_all: bool = False,
-) -> None:
+def _outcomes(
+    session: Session, problems: Sequence[AssignedProblem], who: ColumnElement[bool]
+) -> Iterator[_Outcome]:
+    terms_of = terms_for(session, who)
+    # A problem at a time, so that a whole term's submissions are never in memory together.
+    for assigned in problems:
+        assignment, problem_id, worth = assigned.assignment, assigned.problem_id, assigned.points
+        attempts = load_attempts(session, who, [problem_id])
+        grades = _STORED.add_columns(Grade.member_id).join(Grade.member)
+        grades = grades.where(who, IS_ACTIVE_STUDENT, Grade.assigned_id == assigned.id)
+        stored = {row[-1]: row[:-1] for row in session.execute(grades)}
+        for member_id in sorted({member_id for member_id, _ in attempts} | stored.keys()):
+            made = attempts.get((member_id, problem_id), [])
+            earned = best_credit(made, terms_of(assignment, member_id), worth)
+            yield _Outcome(assigned, member_id, earned, stored.get(member_id))
+
+
+def _settle(session: Session, outcomes: Iterable[_Outcome], announce_all: bool = False) -> None:
     rows, changes = [], []
-    for assigned, member_id, old, new, override in _compare(session, problems, who, terms_of):
-        if new == old and not announce_all:
-            continue
-        rows.append(
-            {
-                "course_id": assigned.assignment.course_id,
-                "member_id": member_id,
-                "assigned_id": assigned.id,
-                "computed": new.points,
-                "submission_id": new.submission_id,
-                "late": new.late,
-            }
-        )
+    for assigned, member_id, new, stored in outcomes:
+        override, old = (stored[0], Credit(*stored[1:])) if stored else (None, Credit())
         points = new.points if override is None else override
-        if (override is None and new.points != old.points) or (announce_all and points is not None):
+        repeated = announce_all and points is not None
+        if new != old or repeated:
+            rows.append(
+                {
+                    "course_id": assigned.assignment.course_id,
+                    "member_id": member_id,
+                    "assigned_id": assigned.id,
+                    "computed": new.points,
+                    "submission_id": new.submission_id,
+                    "late": new.late,
+                }
+            )
+        if repeated or (override is None and new.points != old.points):
             changes.append(change_of(assigned, member_id, points))
     if rows:
         _write(session, rows)
     if changes:
         grade_changed.send(session, changes)
-
-
-def _compare(
-    session: Session,
-    problems: Sequence[AssignedProblem],
-    who: ColumnElement[bool],
-    terms_of: TermsOf,
-) -> Iterator[tuple[AssignedProblem, int, Credit, Credit, float | None]]:
-    """Each grade that is stored or earned: whose it is, both credits, and any override."""
-    attempts = load_attempts(session, who, {assigned.problem_id for assigned in problems})
-    grades = (
-        select(Grade.assigned_id, Grade.member_id, Grade.override)
-        .add_columns(Grade.computed, Grade.submission_id, Grade.late)
-        .join(Grade.member)
-        .where(who, IS_ACTIVE_STUDENT, Grade.assigned_id.in_([each.id for each in problems]))
-    )
-    stored = {(row[0], row[1]): (Credit(*row[3:]), row[2]) for row in session.execute(grades)}
-    member_ids = sorted({key[0] for key in attempts} | {key[1] for key in stored})
-    for assigned in problems:
-        for member_id in member_ids:
-            made = attempts.get((member_id, assigned.problem_id), [])
-            new = best_credit(made, terms_of(assigned.assignment, member_id), assigned.points)
-            old, override = stored.get((assigned.id, member_id), (Credit(), None))
-            if (assigned.id, member_id) in stored or new.points is not None:
-                yield assigned, member_id, old, new, override
 
 
 def _write(session: Session, rows: list[dict[str, Any]]) -> None:

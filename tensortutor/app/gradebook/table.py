@@ -10,7 +10,7 @@ from tensortutor.app.assignments.finding import find_assignment, visible_assignm
 from tensortutor.app.assignments.models import Assignment
 from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.listing import people
-from tensortutor.app.courses.models import IS_COUNTED_STUDENT
+from tensortutor.app.courses.models import IS_COUNTED_STUDENT, Member
 from tensortutor.app.gradebook.layouts import Column, Line, Sheet
 from tensortutor.app.gradebook.models import POINTS, Grade
 from tensortutor.app.gradebook.points import total
@@ -65,12 +65,12 @@ def sheet_of(
     grades = select(Grade.member_id, Grade.assigned_id, POINTS)
     grades = grades.where(Grade.assigned_id.in_([at for part in parts for at in part]))
     earned = {(member_id, at): points for member_id, at, points in session.execute(grades)}
+    details = (Member.name, Member.sort_name, Member.email, Member.username, Member.student_id)
+    rows = students(course_id).with_only_columns(
+        Member.id, *details, Member.lms_user_id, Member.groups
+    )
     lines = [
-        Line(
-            *(each.name, each.sort_name, each.email, each.username),
-            *(each.student_id, each.lms_user_id, each.groups),
-            [total(earned.get((each.id, at)) for at in part) for part in parts],
-        )
-        for each in session.scalars(students(course_id))
+        Line._make([*person, [total(earned.get((member_id, at)) for at in part) for part in parts]])
+        for member_id, *person in session.execute(rows)
     ]
     return Sheet(columns, lines)

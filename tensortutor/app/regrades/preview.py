@@ -7,7 +7,8 @@ from sqlalchemy import Select, and_, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from tensortutor.app.assignments.credit import best_credit
-from tensortutor.app.courses.models import Member
+from tensortutor.app.courses.listing import people
+from tensortutor.app.courses.models import LABEL, Member
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE, load_attempts
 from tensortutor.app.gradebook.computing import assigned_in, terms_for
 from tensortutor.app.gradebook.models import Grade
@@ -49,28 +50,26 @@ def differing(regrade: Regrade, allow_lower: bool) -> Select[Any, Any, Any]:
 
 
 def changes_of(session: Session, regrade: Regrade, allow_lower: bool) -> list[Change]:
-    """By name."""
-    differences = differing(regrade, allow_lower)
-    scores = {submission_id: score for submission_id, score, _ in session.execute(differences)}
-    who = Member.id.in_(select(differences.subquery().c.member_id))
+    """By assignment, and then by name."""
+    differences = session.execute(differing(regrade, allow_lower)).all()
+    if not differences:
+        return []
+    scores = {submission_id: score for submission_id, score, _ in differences}
+    affected = {member_id for _, _, member_id in differences}
+    who = Member.course_id == regrade.course_id
     attempts, terms_of = load_attempts(session, who, [regrade.problem_id]), terms_for(session, who)
-    problems = assigned_in(session, regrade.course_id, problem_id=regrade.problem_id)
-    overrides = select(Grade.member_id, Grade.assigned_id).where(
-        Grade.assigned_id.in_([each.id for each in problems]), Grade.override.is_not(None)
-    )
-    overridden = {tuple(row) for row in session.execute(overrides)}
+    names = session.execute(people(regrade.course_id).with_only_columns(Member.id, LABEL)).all()
     changes = []
-    for member in session.scalars(select(Member).where(who).order_by(Member.sort_key, Member.id)):
-        old = attempts.get((member.id, regrade.problem_id), [])
-        new = [each._replace(score=scores.get(each.submission_id, each.score)) for each in old]
-        for assigned in problems:
-            assignment = assigned.assignment
-            terms = terms_of(assignment, member.id)
-            before, after = (
-                best_credit(each, terms, assigned.points).points for each in (old, new)
-            )
+    for assigned in assigned_in(session, regrade.course_id, problem_id=regrade.problem_id):
+        assignment, worth = assigned.assignment, assigned.points
+        overrides = Grade.assigned_id == assigned.id, Grade.override.is_not(None)
+        overridden = set(session.scalars(select(Grade.member_id).where(*overrides)))
+        for member_id, name in (each for each in names if each[0] in affected):
+            old = attempts.get((member_id, regrade.problem_id), [])
+            new = [each._replace(score=scores.get(each.submission_id, each.score)) for each in old]
+            terms = terms_of(assignment, member_id)
+            before, after = (best_credit(each, terms, worth).points for each in (old, new))
             if before != after:
-                place = member.id, member.label, assignment.id, assignment.title
-                stands = (member.id, assigned.id) in overridden
-                changes.append(Change(*place, before, after, assigned.points, stands))
+                place = member_id, name, assignment.id, assignment.title
+                changes.append(Change(*place, before, after, worth, member_id in overridden))
     return changes

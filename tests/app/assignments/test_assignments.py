@@ -1,5 +1,11 @@
+import json
+import re
 from datetime import datetime
+from pathlib import Path
 
+from tensortutor.app.assignments.credit import Attempt, best_credit
+from tensortutor.app.assignments.models import Assignment
+from tensortutor.app.gradebook.points import written
 from tests.support.classroom import items, succeeded
 from tests.support.courses import in_days
 from tests.support.doubling import RIGHT
@@ -103,3 +109,15 @@ def test_a_change_touches_only_what_it_names_and_is_logged(room, announced):
     assert (room.points(), announced) == ([], [10, 20, None])
     succeeded(room.teacher.delete(assignment))
     assert len(items(room.learner.get("/api/v1/submissions"))) == 1
+
+
+def test_the_example_in_the_docs_earns_what_they_say(room):
+    page = (Path(__file__).parents[3] / "docs" / "courses.md").read_text()
+    example = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+    made = succeeded(room.teacher.post(f"{room.api}/assignments", json=example))
+    terms = room.db.get(Assignment, made["id"]).terms()
+    rows = re.findall(r"^\| `(20\S+)` \| (\d+)% \| (.+) \|$", page, re.MULTILINE)
+    assert len(rows) == 4
+    for received_at, percent, points in rows:
+        attempt = Attempt(1, datetime.fromisoformat(received_at), int(percent) / 100)
+        assert written(best_credit([attempt], terms, 20).points, "nothing") == points

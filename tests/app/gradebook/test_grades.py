@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 
 import pytest
 from sqlalchemy import event, select
@@ -127,20 +128,20 @@ def test_lists_take_as_many_queries_for_a_larger_course(room, site, make_user, d
             room.teacher.put(f"{assignment}/extensions/{member.id}", json={"extra_attempts": 1})
         )
 
+    # A request inherits this from the test, and the server's background work does not.
+    statements = ContextVar("statements", default=None)
+
+    @event.listens_for(site.engine, "before_cursor_execute")
+    def note(_connection, _cursor, statement, *_):
+        if statements.get() is not None:
+            statements.get().append(statement)
+
     def count(client, path):
-        statements = []
-
-        def note(_connection, _cursor, statement, *_):
-            if (
-                threading.current_thread().name != "regrades"
-                and "graded_at IS NULL" not in statement
-            ):
-                statements.append(statement)
-
-        event.listen(site.engine, "before_cursor_execute", note)
+        token = statements.set(made := [])
         assert client.get(path).is_success
-        event.remove(site.engine, "before_cursor_execute", note)
-        return len(statements)
+        statements.reset(token)
+        assert made
+        return len(made)
 
     grow("conv2d")
     small = {path: count(client, path) for client, path in reads}
