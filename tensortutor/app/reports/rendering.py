@@ -9,6 +9,21 @@ from tensortutor.app.assets import TEMPLATES
 from tensortutor.app.reports import heat_maps
 from tensortutor.grader.report import CaseReport, Report
 
+
+def _table_rows(plane: heat_maps.Plane) -> Markup:
+    """A template takes too long over thousands of cells. Their texts are all our own numbers."""
+
+    def heading(number: str) -> str:
+        return f"<th>{number}" if number else "<td>"
+
+    rows = (
+        f"<tr>{heading(number)}" + "".join(f'<td class="{kind}">{text}' for text, kind in row)
+        for number, row in zip(plane.row_numbers, plane.rows, strict=True)
+    )
+    columns = "".join(map(heading, plane.column_numbers))
+    return Markup(f"<thead><tr><td>{columns}<tbody>{''.join(rows)}")
+
+
 _environment = Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
@@ -20,6 +35,7 @@ _environment = Environment(
 _environment.globals.update(input_maps=heat_maps.input_maps, output_maps=heat_maps.output_maps)
 _environment.filters.update(
     markdown=markdown.render,
+    table_rows=_table_rows,
     json=lambda value: msgspec.json.encode(value).decode(),
     shape=lambda sizes: str(tuple(sizes)),
 )

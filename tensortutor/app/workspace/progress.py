@@ -47,10 +47,6 @@ def progress_of(session: Session, user: User) -> dict[int, Progress]:
     return progress
 
 
-def statuses(session: Session, user: User) -> dict[int, Standing]:
-    return {key: progress.status for key, progress in progress_of(session, user).items()}
-
-
 def has_solved(session: Session, user: User, problem: Problem) -> bool:
     passed = exists().where(
         Submission.user_id == user.id, Submission.problem_id == problem.id, _PASSED

@@ -5,6 +5,13 @@ import { number, termsBehind, workedSum } from "./window.js";
 
 class TensorComparison extends HTMLElement {
   connectedCallback() {
+    // Most cases are never opened, and the first should be on screen at once.
+    const details = this.closest("details");
+    if (details.open) this.awaken();
+    else details.addEventListener("toggle", () => this.awaken(), { once: true });
+  }
+
+  awaken() {
     const figures = [...this.querySelectorAll(".heat-map")].map((figure) => new HeatMap(figure));
     this.maps = Object.fromEntries(figures.map((map) => [map.role, map]));
     this.outputs = figures.filter(({ role }) => ["expected", "actual", "difference"].includes(role));

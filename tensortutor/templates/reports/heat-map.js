@@ -34,6 +34,7 @@ export class HeatMap {
   }
 
   onCellClick(listener) {
+    this.figure.classList.add("choosable");
     this.figure.addEventListener("click", ({ target }) => {
       if (!target.matches("tbody td[class]")) return;
       const plane = this.tables.indexOf(target.closest("table"));

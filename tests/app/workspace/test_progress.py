@@ -70,3 +70,9 @@ def test_a_submission_has_a_page_for_its_owner_alone(browser, client_for, make_u
     path = f"/submissions/{submit(browser, 'output-size', 'solution.py')['id']}"
     assert 'data-verdict="passed"' in browser.get(path).text
     assert client_for(make_user()).get(path).status_code == 404
+
+
+def test_a_worksheet_hands_over_to_its_own_page(browser):
+    slug = next(slug for slug, item in found(browser).items() if item["problem"]["kind"] != "code")
+    assert browser.get(f"/problems/{slug}").url.path == f"/worksheets/{slug}"
+    assert browser.post(f"/api/v1/problems/{slug}/give-up").status_code == 404

@@ -3,6 +3,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.errors import Invalid
+from tensortutor.app.fields import FILE_BODY
 from tensortutor.app.site import Db
 from tensortutor.app.submissions.intake import check_code
 from tensortutor.app.workspace import notebooks
@@ -14,14 +15,8 @@ from tensortutor.grader.source import read_program
 
 router = APIRouter()
 
-_FILE_BODY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
-
-@router.post(
-    "/programs",
-    max_body_size=limits.FILE_BYTES,
-    openapi_extra={"requestBody": {"required": True, "content": _FILE_BODY}},
-)
+@router.post("/programs", max_body_size=limits.FILE_BYTES, openapi_extra=FILE_BODY)
 async def read_file(request: Request, _: Writer) -> Code:
     """The code in a `.py` or `.ipynb` file, whose bytes are the body. Nothing is stored."""
     try:
