@@ -29,7 +29,7 @@ from tensortutor.app.authoring.schemas import (
 )
 from tensortutor.app.catalog.models import ProblemVersion
 from tensortutor.app.catalog.schemas import ProblemSummary
-from tensortutor.app.fields import Id
+from tensortutor.app.fields import FILE_BODY, Id
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.queue.dependencies import Jobs
 from tensortutor.app.site import Db
@@ -96,7 +96,7 @@ def export_problem(slug: Slug, author: FileReader, db: Db, version: Id | None = 
 @router.post(
     "/authoring/imports",
     max_body_size=ZIP_BYTES,
-    openapi_extra={"requestBody": {"required": True, "content": _ZIP}},
+    openapi_extra=FILE_BODY,
 )
 async def import_problems(
     request: Request,
