@@ -150,7 +150,7 @@ class SubmissionDesk:
     def _settle(self, submission_id: int, job: Future[Report]) -> None:
         try:
             graded = self._store(self._owed[submission_id].submission, job)
-        except DatabaseAway as error:
+        except Exception as error:
             details = {"submission": submission_id, "error": str(getattr(error, "orig", error))}
             log.error("A result cannot be stored yet", extra=details)
             again = partial(self._job_ended, submission_id, job)

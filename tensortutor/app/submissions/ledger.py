@@ -22,10 +22,10 @@ _LONGEST_FAULT = 2000
 _MOST_ADOPTED = 10_000
 
 # Every submission runs these two, so they are built once and bypass the ORM's unit of work, which
-# would cost three times as much.
+# costs about twice as much.
 _TABLE = Submission.metadata.tables[Submission.__tablename__]
 _COLUMNS = frozenset(_TABLE.c.keys())
-_INSERT = insert(_TABLE)
+_INSERT = insert(_TABLE).returning(_TABLE.c.id)
 _SET_RESULT = update(_TABLE).where(
     _TABLE.c.id == bindparam("submission_id"), _TABLE.c.status != Status.GRADED
 )
@@ -34,7 +34,7 @@ _BLANK = dict.fromkeys(_COLUMNS - {"id"}) | {"was_stalled": False}
 
 def record_receipt(session: Session, **columns: Any) -> Submission:
     columns = _BLANK | columns | {"status": Status.QUEUED, "holder": PROCESS_ID}
-    [submission_id] = session.connection().execute(_INSERT, columns).inserted_primary_key or ()
+    submission_id = session.connection().execute(_INSERT, columns).scalar_one()
     return _as_loaded(session, columns | {"id": submission_id})
 
 

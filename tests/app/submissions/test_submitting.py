@@ -1,5 +1,8 @@
 import json
+import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -143,3 +146,11 @@ def test_an_idempotency_key_makes_one_submission(me, send, db, client_for, make_
     assert stored(db) == 1
     assert send(me, WRONG, headers=key).json()["code"] == "idempotency-key-reused"
     assert send(client_for(make_user()), headers=key).json()["id"] != answers[0]["id"]
+
+
+def test_the_example_in_the_docs_passes(live_server, student, secret_for):
+    page = (Path(__file__).parents[3] / "docs/submissions.md").read_text()
+    example = page.split("```sh\n")[1].split("```")[0]
+    variables = {"URL": live_server, "TOKEN": secret_for(student), "PATH": os.environ["PATH"]}
+    answer = subprocess.check_output(["sh", "-c", example], env=variables)
+    assert json.loads(answer)["report"]["verdict"] == "passed"
