@@ -55,6 +55,7 @@ def test_run_shows_prints_and_expressions_and_spends_nothing(page):
     page.get_by_label("An expression to try").fill("conv_output_size(1000, 3)")
     report = run(page)
     expect(report).to_contain_text("visible cases passed")
+    expect(report.get_by_text("Hidden", exact=True)).to_have_count(0)
     expect(report.get_by_text("<b>size</b>").last).to_be_attached()
     expect(report.locator(".report-output", has_text="Your expression")).to_contain_text("998")
     assert page.request.get("/api/v1/submissions").json()["items"] == []

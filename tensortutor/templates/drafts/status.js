@@ -21,6 +21,7 @@ export function showDraftStatus(keeper) {
 
   notices.querySelector("summary").addEventListener("click", () => {
     part("differences").replaceChildren(diffView(keeper.theirs.code, keeper.text, "the other version", "this version"));
+    requestAnimationFrame(() => part("differences").scrollIntoView({ block: "nearest" }));
   });
 
   for (const button of notices.querySelectorAll("[data-keep]")) {

@@ -106,3 +106,11 @@ def test_every_text_in_a_report_stays_text():
     html = render_report(Report("failed", 0, text, Diagnosis(text, text), [case], ran, ran))
     assert "<img" not in html
     assert "&lt;img" in html
+
+
+def test_a_failing_demo_and_a_failing_expression_show_their_errors():
+    demo = Execution("", "NameError: demo", "Line 9, in <module>\n", 9)
+    tried = Execution("before\n", "TypeError: tried", "Line 2, in f\n", 2)
+    html = render_report(Report("passed", 1, "All passed.", None, [], demo, tried))
+    assert "Line 9, in &lt;module&gt;\nNameError: demo" in html
+    assert "before\nLine 2, in f\nTypeError: tried" in html

@@ -33,7 +33,11 @@ def test_a_notebook_may_be_large_with_pictures(script):
 
 
 def test_a_file_without_code_is_refused_with_the_cause(script):
-    causes = {b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR": "not a text file", b'{"cells": [': "cannot be read"}
+    causes = {
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR": "not a text file",
+        b'{"cells": [': "cannot be read",
+        b"": "empty",
+    }
     for data, cause in causes.items():
         refusal = upload(script, data)
         assert refusal.status_code == 422

@@ -23,6 +23,8 @@ async def read_file(request: Request, _: Writer) -> Code:
         code = await run_in_threadpool(read_program, await request.body())
     except UnreadableFile as error:
         raise Invalid(str(error), code="unreadable-file") from None
+    if not code.strip():
+        raise Invalid("This file is empty.", code="unreadable-file")
     check_code(code)
     return Code(code=code)
 
