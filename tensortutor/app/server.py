@@ -71,9 +71,8 @@ def _router() -> APIRouter:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    """Enter each feature's `lifespan(app)`: by its `ORDER` (0 unless stated), then by name."""
     async with AsyncExitStack() as stack:
         stack.enter_context(app.state.site)
-        for module in sorted(features.modules("lifespan"), key=lambda m: getattr(m, "ORDER", 0)):
+        for module in features.modules("lifespan"):
             await stack.enter_async_context(module.lifespan(app))
         yield

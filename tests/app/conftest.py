@@ -6,8 +6,8 @@ from tests.support.world import build_world
 
 
 @pytest.fixture
-def world(db, client_for, make_user, student, instructor):
-    return build_world(db, client_for, make_user, student, instructor)
+def world(app, db, client_for, make_user, student, instructor):
+    return build_world(app, db, client_for, make_user, student, instructor)
 
 
 @pytest.fixture

@@ -18,11 +18,10 @@ from tensortutor.app.api_reference.outline import Outline
 from tests.support.world import COURSES_OWN, MARKUP, STAFFS_OWN, STUDENTS_OWN, all_rows
 
 PUBLIC = re.compile(
-    r"\w+ /(healthz|sign-in|sign-out|sign-up|enter|reset-password|docs|join|lti)(/.*)?"
+    r"\w+ /(healthz|sign-in|sign-out|sign-up|enter|reset-password|docs|join)(/.*)?"
+    r"|\w+ /lti/(jwks|login|launch|window|register|pick|connect)"
 )
 ADMINS_ONLY = re.compile(r"\w+ (/admin|/metrics|/api/v1/(users|sign-up|lti))(/.*)?")
-# Within a course, beside reading.
-STUDENTS_MAY = re.compile(r"(?!)")
 
 
 @dataclass
@@ -118,8 +117,7 @@ def test_outsiders_and_classmates_see_and_change_nothing_of_others(
         assert let_in(visits, ADMINS_ONLY) == []
         assert leaks(visits, STUDENTS_OWN, STAFFS_OWN) == []
         if user is world.classmate:
-            changes = let_in(visits, r"(?!GET).*{course_id}.*")
-            assert [route for route in changes if not STUDENTS_MAY.fullmatch(route)] == []
+            assert let_in(visits, r"(?!GET).*{course_id}.*") == []
         else:
             assert let_in(visits, r".*{course_id}.*") == []
             assert leaks(visits, COURSES_OWN) == []

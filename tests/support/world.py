@@ -1,4 +1,4 @@
-"""A small course with one of everything, for tests that cover all routes or all tables.
+"""A small course with work, grades and a private problem, for tests that cover all routes or all tables.
 
 Each thing is the first of its kind, so that 1 is its id.
 """
@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.database import Base
+from tensortutor.app.insight.grouping import place
 from tensortutor.grader.package import ProblemPackage
 from tests.support.courses import assign, enrol, make_course
 from tests.support.doubling import REFERENCE, WRONG, doubling
@@ -19,7 +20,9 @@ STUDENTS_OWN, COURSES_OWN, STAFFS_OWN = "studentsown", "coursesown", "staffsown"
 SLUG = "double"
 
 
-def build_world(db, client_for, make_user, student, instructor):
+def build_world(app, db, client_for, make_user, student, instructor):
+    # Tests compare all rows, so the one thing that writes unasked is done here instead.
+    app.state.grouper.stop()
     student.name, student.email = f"{MARKUP} {STUDENTS_OWN}", f"{STUDENTS_OWN}@example.edu"
     course = make_course(db, instructor, f"{MARKUP} {COURSES_OWN}")
     member = enrol(db, course, student)
@@ -39,6 +42,7 @@ def build_world(db, client_for, make_user, student, instructor):
     code = f"{WRONG}print({said!r})\nraise ValueError({said!r})\n"
     sent = client_for(student).post("/api/v1/submissions?wait=60", json={"problem": SLUG, "code": code})
     assert sent.json()["status"] == "graded"
+    place(app.state.site.sessions, lambda job: job.run(app.state.grader, lambda: True), course.id, 1)
     mine, staff = client_for(student), client_for(instructor)
     assignment = f"/courses/{course.id}/assignments/1"
     for client, method, path, body in [

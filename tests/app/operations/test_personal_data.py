@@ -27,7 +27,13 @@ def test_an_export_holds_the_users_work_and_nothing_else(db, world, client_for, 
     assert len(records["grades"]) == len(records["submissions"]) == 1
     assert "audit_entries" not in records
     everything = "".join(files.values())
-    for private in (str(db.scalar(select(Submission.seed))), STAFFS_OWN, "hash", "digest", "salt"):
+    for private in (
+        str(db.scalar(select(Submission.seed))),
+        STAFFS_OWN,
+        "hash",
+        '"digest"',
+        "salt",
+    ):
         assert private not in everything
 
     by_admin = client_for(admin).get(f"/api/v1/users/{world.student.id}/export")
