@@ -17,7 +17,12 @@ from tensortutor.app.database import now
 from tensortutor.app.errors import Conflict
 from tensortutor.app.submissions.models import Submission
 
-# Built once, as every submission asks it twice.
+_THEIRS = (
+    AssignedProblem.problem_id == bindparam("problem_id"),
+    Member.user_id == bindparam("user_id"),
+    IS_ACTIVE_STUDENT,
+)
+# Built once, as building a statement costs more than running it.
 _DUTIES = (
     select(AssignedProblem, Member, Extension)
     .join(AssignedProblem.assignment)
@@ -27,10 +32,18 @@ _DUTIES = (
         Extension, and_(Extension.assignment_id == Assignment.id, Extension.member_id == Member.id)
     )
     .options(contains_eager(AssignedProblem.assignment).contains_eager(Assignment.course))
-    .where(AssignedProblem.problem_id == bindparam("problem_id"))
-    .where(Member.user_id == bindparam("user_id"), IS_ACTIVE_STUDENT)
+    .where(*_THEIRS)
     .order_by(Member.id, Assignment.id)
 )
+# Most submissions are practice, or have no limit. These say so at a quarter of the cost.
+_ANY_DUTY = (
+    select(AssignedProblem.id)
+    .join(AssignedProblem.assignment)
+    .join(Member, Member.course_id == Assignment.course_id)
+    .where(*_THEIRS)
+    .limit(1)
+)
+_ANY_LIMIT = _ANY_DUTY.where(Assignment.attempt_limit.is_not(None))
 
 
 @dataclass(frozen=True)
@@ -61,6 +74,12 @@ def duties(session: Session, user_id: int, problem_id: int) -> list[Duty]:
     ]
 
 
+def is_assigned(session: Session, user_id: int, problem_id: int, *, limited: bool = False) -> bool:
+    """Whether the user has any duty for this problem, or any with a limit on attempts."""
+    key = {"user_id": user_id, "problem_id": problem_id}
+    return session.connection().scalar(_ANY_LIMIT if limited else _ANY_DUTY, key) is not None
+
+
 def is_for_credit(session: Session, user: User, problem: Problem) -> bool:
     return any(duty.terms.is_open(now()) for duty in duties(session, user.id, problem.id))
 
@@ -70,6 +89,8 @@ def check_may_submit(session: Session, user: User, problem: Problem, received_at
 
     The caller holds the user's lock until the submission is stored, so two cannot take the last.
     """
+    if not is_assigned(session, user.id, problem.id, limited=True):
+        return
     open_now = [
         duty.terms
         for duty in duties(session, user.id, problem.id)

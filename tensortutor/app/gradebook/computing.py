@@ -11,19 +11,20 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
 from tensortutor.app.accounts.models import User
-from tensortutor.app.assignments.credit import Credit, Terms, best_credit
+from tensortutor.app.assignments.credit import Attempt, Credit, Terms, best_credit
 from tensortutor.app.assignments.models import AssignedProblem, Assignment, Extension
-from tensortutor.app.assignments.rules import duties
+from tensortutor.app.assignments.rules import Duty, duties, is_assigned
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.database import begin_writing, now, upsert
 from tensortutor.app.gradebook.attempts import attempts_of, load_attempts
 from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.gradebook.signals import GradeChange, grade_changed
+from tensortutor.app.submissions.models import Submission
 
 TermsOf = Callable[[Assignment, int], Terms]
 
 
-# Every result comes through these, and building a statement costs more than running it.
+# Built once, as every result comes through these.
 _USER = select(User.id).where(User.id == bindparam("user_id"))
 _PLACES = select(Member.id).where(Member.user_id == bindparam("user_id")).order_by(Member.id)
 _STORED = select(Grade.override, Grade.computed, Grade.submission_id, Grade.late)
@@ -41,18 +42,33 @@ class _Outcome(NamedTuple):
     stored: Sequence[Any] | None
 
 
-def after_result(session: Session, user_id: int, problem_id: int) -> None:
+def after_result(session: Session, submission: Submission) -> None:
     """On SQLite, a result that is for no assignment costs a single query."""
+    user_id, problem_id = submission.user_id, submission.problem_id
     for rows in (_USER, _PLACES):
         _lock(session, rows, user_id=user_id)
+    if not is_assigned(session, user_id, problem_id):
+        return
     for duty in duties(session, user_id, problem_id):
         assigned, member_id = duty.assigned, duty.member.id
-        earned = best_credit(
-            attempts_of(session, member_id, problem_id), duty.terms, assigned.points
-        )
         key = {"member_id": member_id, "assigned_id": assigned.id}
         stored = session.connection().execute(_STORED_FOR_ONE, key).first()
-        _settle(session, [_Outcome(assigned, member_id, earned, stored)])
+        if _may_change(submission, duty, Credit(*stored[1:]) if stored else Credit()):
+            attempts = attempts_of(session, member_id, problem_id)
+            earned = best_credit(attempts, duty.terms, assigned.points)
+            _settle(session, [_Outcome(assigned, member_id, earned, stored)])
+
+
+def _may_change(submission: Submission, duty: Duty, best: Credit) -> bool:
+    """Without a limit the best of all counts, so a result that is no better needs no history."""
+    if duty.terms.attempt_limit is not None:
+        return True
+    attempt = Attempt(submission.id, submission.received_at, submission.score)
+    points = best_credit([attempt], duty.terms, duty.assigned.points).points
+    if points is None or best.points is None:
+        return points is not None
+    # Results arrive in any order, and of two equal ones the earlier counts.
+    return (points, -submission.id) > (best.points, -(best.submission_id or 0))
 
 
 def recompute(

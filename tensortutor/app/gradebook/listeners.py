@@ -9,13 +9,9 @@ from tensortutor.app.courses.signals import course_times_changed, members_change
 from tensortutor.app.gradebook.computing import after_result, recompute
 from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.gradebook.overrides import write_override
-from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.signals import submission_graded
 
-
-@submission_graded.connect
-def count_result(session: Session, submission: Submission) -> None:
-    after_result(session, submission.user_id, submission.problem_id)
+submission_graded.connect(after_result)
 
 
 @members_changed.connect

@@ -5,13 +5,6 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 FILE_BYTES = 10 * 2**20
-FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "description": "The file's bytes, whatever their Content-Type.",
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
 
 
 async def _body(request: Request) -> bytes:

@@ -24,6 +24,21 @@ def test_a_result_becomes_a_grade_that_later_failures_leave_alone(room, announce
     assert (room.points(), announced) == ([10], [0, 5, 10])
 
 
+def test_results_in_any_order_give_the_grade_that_all_of_them_earn(room, db, grader):
+    room.assign(due=-6, late_credit=[{"days": 2, "percent": 50}])
+    work = [(HALF_RIGHT, -7), (RIGHT, -5), (WRONG, -5), (RIGHT, -1)]
+    sent = [
+        intake.submit(db, room.student, room.problem, code, received_at=in_days(days))
+        for code, days in work
+    ]
+    db.expunge_all()
+    for submission in reversed(sent):
+        ledger.record_result(db, submission, grader.grade(doubling(), submission.code, 1))
+    db.commit()
+    [grade] = items(room.teacher.get(f"{room.api}/grades"))
+    assert (grade["points"], grade["submission_id"], grade["late"]) == (5, sent[0].id, False)
+
+
 def test_moving_a_deadline_moves_the_penalty(room, announced):
     assignment = room.assign(due=-6, late_credit=LATE)
     room.sent(HALF_RIGHT, days=-10)
