@@ -13,10 +13,12 @@ from tempfile import TemporaryDirectory
 from tensortutor.grader.package import BUILT_IN_ROOT, FOLDER_OF, slugs_in
 
 SOURCE = ("tensortutor", "scripts", "bench")
+# Any folder may come before it, as mypy's cache repeats the paths of an earlier run.
+_STAGED = re.compile(r"^[^:\n]*/(problem_\w+/\w+\.py)", re.MULTILINE)
 
 
 def stage_problems(stage: Path) -> dict[str, str]:
-    """Returns the real path of each staged one."""
+    """Returns the real path of each staged package/file."""
     origins = {}
     for slug in slugs_in(BUILT_IN_ROOT):
         package = stage / f"problem_{slug.replace('-', '_')}"
@@ -26,7 +28,7 @@ def stage_problems(stage: Path) -> dict[str, str]:
             origin = BUILT_IN_ROOT / folder / slug / name
             if origin.suffix == ".py" and origin.exists():
                 (package / name).write_bytes(origin.read_bytes())
-                origins[str(package / name)] = str(origin.relative_to(BUILT_IN_ROOT.parent))
+                origins[f"{package.name}/{name}"] = str(origin.relative_to(BUILT_IN_ROOT.parent))
     return origins
 
 
@@ -35,7 +37,7 @@ def main() -> int:
         origins = stage_problems(Path(stage))
         command = [sys.executable, "-m", "mypy", *SOURCE, *map(str, Path(stage).iterdir())]
         mypy = subprocess.run(command, stdout=subprocess.PIPE, text=True, cwd=BUILT_IN_ROOT.parent)
-    print(re.sub(r"(?m)^[^:\n]+", lambda path: origins.get(path[0], path[0]), mypy.stdout), end="")
+    print(_STAGED.sub(lambda path: origins.get(path[1], path[0]), mypy.stdout), end="")
     return mypy.returncode
 
 
