@@ -104,6 +104,11 @@ def test_everything_works_in_a_frame_with_no_cookies_or_storage(lms, link, wary_
     inside.get_by_role("link", name="Courses", exact=True).click()
     inside.get_by_role("link", name="Sample course c1").click()
     expect(inside.get_by_role("heading", name="Sample course c1")).to_be_visible()
+    elsewhere = inside.get_by_role("link", name="Courses", exact=True).first
+    elsewhere.evaluate("(link, url) => link.href = url", f"{lms.url}/keeper")
+    with page.context.expect_page() as opened:
+        elsewhere.click()
+    opened.value.close()
     inside.get_by_label("Account: Sample Ada").click()
     with page.context.expect_page() as opened:
         inside.get_by_role("button", name="Open in a new window").click()

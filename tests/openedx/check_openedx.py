@@ -13,9 +13,10 @@ from pathlib import Path
 
 import httpx
 import pytest
+from sqlalchemy import select
 
 from tensortutor.app.catalog.versions import store
-from tensortutor.app.lti.models import Context
+from tensortutor.app.lti.models import Context, Link
 from tests.support.accounts import bearer
 from tests.support.classroom import HALF_RIGHT, items, succeeded
 from tests.support.doubling import RIGHT, doubling
@@ -118,7 +119,14 @@ def test_picking_launching_scores_and_roster(edx, live_server, db, site, admin, 
     ]
     assert roles == ["instructor"] + ["student"] * 6
 
-    # Now a launch names no column, so we must look it up.
-    succeeded(edx.get("/grading/programmatic"))
-    succeeded(manager.delete("/courses/1/lms/links/1"))
+    succeeded(edx.get("/programmatic"))
+    succeeded(manager.post("/courses/1/lms/links/1/stop"))
     assert gradebook_after(CLASSMATE, HALF_RIGHT) == {"2": 4, "3": 2}
+
+    link = db.scalars(select(Link)).one()
+    made, link.column_url = link.column_url, None
+    db.commit()
+    succeeded(manager.post("/courses/1/lms/resend", json={"everything": True}))
+    settle(site)
+    db.refresh(link)
+    assert link.column_url == made

@@ -109,9 +109,11 @@ def state(request, component):
     return JsonResponse(api.get_lti_1p3_launch_info(launch()) | shown)
 
 
-def set_grading(_request, component, mode):
-    component.lti_advantage_ags_mode = mode
+def leave_columns_to_the_tool(_request, component):
+    component.lti_advantage_ags_mode = "programmatic"
     component.save()
+    component.ltiagslineitem_set.all().delete()
+    gradebook.clear()
     return JsonResponse({})
 
 
@@ -123,6 +125,6 @@ if __name__ == "__main__":
     urlpatterns += [
         path("api/", include("lti_consumer.plugin.urls")),
         path("state", state, known),
-        path("grading/<mode>", set_grading, known),
+        path("programmatic", leave_columns_to_the_tool, known),
     ]
     make_server("127.0.0.1", port, wsgi.get_wsgi_application()).serve_forever()

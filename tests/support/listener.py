@@ -44,7 +44,7 @@ class Answer(Exception):
 
 
 @contextmanager
-def listening(respond):
+def listening(respond, tls=None):
     """Yields the port on which `respond(call)` answers."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -69,6 +69,8 @@ def listening(respond):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server.server_port

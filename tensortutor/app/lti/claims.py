@@ -74,6 +74,11 @@ class PickerSettings(BaseModel):
     accept_lineitem: bool = True
     data: Any = None
 
+    @property
+    def takes_several(self) -> bool:
+        # Open edX says that it does, and then gives them all one link and one grade.
+        return self.accept_multiple and "/api/lti_consumer/" not in self.deep_link_return_url
+
 
 class Launch(Person):
     subject: LmsId = Field(validation_alias="sub")

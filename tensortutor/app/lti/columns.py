@@ -1,5 +1,6 @@
 """Gradebook columns, which LTI calls line items."""
 
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -57,7 +58,12 @@ def _find_or_make(session: Session, link: Link) -> str:
             return next((each for each in found if each.resourceId == link.exercise), found[0]).id
     if scope != COLUMNS_SCOPE:
         raise Undeliverable(_NO_COLUMN)
-    # It names no link: Canvas refuses that for a link that is not already an assignment.
     wanted = describe_column(link.title, link.assignment.points, link.exercise)
-    made = services.call(session, platform, scope, link.columns_url, COLUMN_TYPE, wanted)
+    make = partial(services.call, session, platform, scope, link.columns_url, COLUMN_TYPE)
+    try:
+        # Open edX counts only a column that names its link.
+        made = make(wanted | {"resourceLinkId": link.lms_id})
+    except services.Refused:
+        # Canvas refuses that for a link that is not already an assignment.
+        made = make(wanted)
     return services.read(made, Column).id

@@ -157,8 +157,6 @@ def _read(claims: dict[str, Any]) -> Launch:
     if launch.message_type == "LtiDeepLinkingRequest":
         if launch.picker is None:
             raise _incomplete("deep_linking_settings")
-        # Open edX picks for one existing link, and would give several exercises its one grade.
-        launch.picker.accept_multiple &= launch.link is None
     elif launch.link is None:
         raise _incomplete("resource_link")
     else:

@@ -76,18 +76,20 @@ class Picker:
             yield Choice("This course's assignments", each.title, exercise, each.points, due_at)
         for problem in session.scalars(problems_for_course(course_id)).all():
             group = track_title(problem.track)
+            # A worksheet and a coding problem may share a title.
+            title = problem.title + (" (worksheet)" if problem.kind == "worksheet" else "")
             if problem.practice_only or not self.access.is_instructor:
-                yield Choice(group, problem.title, f"practice/{problem.slug}")
+                yield Choice(group, title, f"practice/{problem.slug}")
             else:
                 exercise = exercise_id(session, course_id, "problem", problem.slug)
-                yield Choice(group, problem.title, exercise, PROBLEM_POINTS)
+                yield Choice(group, title, exercise, PROBLEM_POINTS)
 
     def answer(self, session: Session, picked: list[str], graded: bool, launch_url: str) -> str:
         """With nothing picked, it tells the LMS that they changed their mind."""
         chosen = [choice for choice in self.choices(session) if choice.exercise in picked]
         if len(chosen) < len(set(picked)):
             raise Invalid("Something that you picked is no longer there. Pick again.")
-        if len(chosen) > 1 and not self.settings.accept_multiple:
+        if len(chosen) > 1 and not self.settings.takes_several:
             raise Invalid("This part of the LMS takes one exercise at a time.")
         platform = login.platform_of(
             session, context_of(session, self.access.course.id).platform_id

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from tensortutor.app.assignments.models import AssignedProblem
@@ -47,6 +47,12 @@ def send_all(session: Session, link: Link, member_ids: Collection[int] | None = 
     graded = select(Seat.member_id).join(Seat.member).join(Grade).join(Grade.assigned).distinct()
     graded = graded.where(who, IS_ACTIVE_STUDENT, POINTS.is_not(None))
     owe(session, link, session.scalars(graded.filter_by(assignment_id=link.assignment_id)))
+
+
+def stop(session: Session, link: Link) -> None:
+    """The link stays, so that a later launch finds its assignment, and every grade is sent."""
+    link.takes_scores, link.column_url = False, None
+    session.execute(delete(Delivery).where(Delivery.link_id == link.id))
 
 
 def retry_refused(session: Session, link: Link, member: Member) -> None:

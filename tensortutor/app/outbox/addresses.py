@@ -15,7 +15,7 @@ _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")
 _ADMINS_CAN = "An admin of TensorTutor can allow that."
 
 
-def _web_address(text: str) -> str:
+def check_web_address(text: str) -> str:
     # The text is kept as it is, since token audiences are compared letter for letter.
     try:
         url = HttpUrl(text)
@@ -29,7 +29,7 @@ def _web_address(text: str) -> str:
 WebAddress = Annotated[
     str,
     Field(max_length=2000, pattern=r"^https?://[^\x00-\x20\x7f\\]+$"),
-    AfterValidator(_web_address),
+    AfterValidator(check_web_address),
 ]
 
 

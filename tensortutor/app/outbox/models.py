@@ -30,6 +30,7 @@ class Delivery(Base):
     __table_args__ = (
         Index(None, "status", "lane", "attempts", "id"),
         Index(None, "course_id", "status"),
+        Index(None, "webhook_id", "queued_at", "status"),
         {"sqlite_autoincrement": True, "info": {"secret": True}},
     )
 
@@ -43,7 +44,7 @@ class Delivery(Base):
     # Set for what goes to the course's LMS.
     course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
     link_id: Mapped[int | None] = _belongs_to("lti_links.id")
-    webhook_id: Mapped[int | None] = _belongs_to("webhooks.id")
+    webhook_id: Mapped[int | None] = mapped_column(ForeignKey("webhooks.id", ondelete="CASCADE"))
     member_id: Mapped[int | None] = _belongs_to("members.id")
     user_id: Mapped[int | None] = _belongs_to("users.id")
 

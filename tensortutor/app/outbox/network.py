@@ -16,7 +16,7 @@ from typing import Any
 import httpx
 
 from tensortutor.app.database import now
-from tensortutor.app.outbox.addresses import check_public, check_public_url
+from tensortutor.app.outbox.addresses import check_public, check_public_url, check_web_address
 from tensortutor.app.outbox.errors import TryLater, Undeliverable
 
 SECONDS = 20
@@ -29,19 +29,20 @@ _HEADERS = {"User-Agent": "TensorTutor", "Accept-Encoding": "identity"}
 def call(method: str, url: str, *, allow_private: bool, **options: Any) -> httpx.Response:
     """The answer, whatever its status. `options` are those of `httpx.Request`."""
     try:
+        check_web_address(url)
         if not allow_private:
             check_public_url(url)
         request = httpx.Request(method, url, **options)
+        host = request.url.host
     except (ValueError, httpx.InvalidURL):
         raise Undeliverable(f"{url} is not an address that can be called.") from None
     request.headers.update(_HEADERS)
-    host = request.url.host
     try:
         # httpx's own timeouts start again at each byte.
         return asyncio.run(asyncio.wait_for(_exchange(request, allow_private), SECONDS))
     except TimeoutError:
         raise TryLater(f"{host} did not answer within {SECONDS} seconds.") from None
-    except (httpx.HTTPError, OSError) as error:
+    except (httpx.HTTPError, OSError, UnicodeError) as error:
         raise TryLater(f"{host} could not be reached: {str(error) or 'no answer'}") from None
 
 

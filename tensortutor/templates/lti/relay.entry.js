@@ -12,6 +12,7 @@ async function show(response) {
   const page = await response.text();
   if (response.redirected) history.replaceState(null, "", response.url + location.hash);
   document.open();
+  addEventListener("load", () => document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView());
   document.write(page);
   document.close();
 }

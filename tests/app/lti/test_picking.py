@@ -33,6 +33,13 @@ def test_practice_has_no_column_and_no_assignment(campus, lms):
     assert lms.course.columns == [] and assignments(campus) == []
 
 
+def test_a_worksheet_can_be_picked(campus):
+    title = next(each for each in choices(campus.launch("teacher")) if "(worksheet)" in each)
+    ada = campus.open("ada", campus.pick(title)[0])
+    page = ada.get(ada.landed_at, follow_redirects=True)
+    assert page.status_code == 200 and page.url.path.startswith("/worksheets/")
+
+
 def test_the_picker_refuses_what_it_did_not_offer(campus, lms, db, instructor):
     store(db, doubling("private"), course_id=make_course(db, instructor).id)
     db.commit()

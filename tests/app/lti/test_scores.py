@@ -196,14 +196,17 @@ def test_scopes_that_an_admin_trimmed_are_not_asked_for(unregistered, lms):
     assert not succeeded(campus.admin.get(f"{campus.api()}/lms"))["links"][0]["takes_scores"]
 
 
-def test_a_link_without_a_column_gets_one(campus, lms):
+@on_both
+def test_a_link_without_a_column_gets_one_and_can_be_stopped(campus, lms):
     campus.open("ada", lms.add_link(lms.course, "In a module", {"exercise": "problem/double"}))
     campus.sent("ada", HALF_RIGHT)
     assert campus.grades() == [{"ada": 5}]
     [link] = succeeded(campus.admin.get(f"{campus.api()}/lms"))["links"]
-    succeeded(campus.admin.delete(f"{campus.api()}/lms/links/{link['id']}"))
+    succeeded(campus.admin.post(f"{campus.api()}/lms/links/{link['id']}/stop"))
     campus.sent("ada", RIGHT)
     assert campus.grades() == [{"ada": 5}]
+    campus.open("teacher", lms.course.links[0])
+    assert campus.grades() == [{"ada": 10}]
 
 
 def test_the_token_audience_can_be_set(campus, lms, homework):

@@ -1,8 +1,13 @@
+import ssl
 import threading
 from email.utils import format_datetime
 
 import httpx
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tensortutor.app.outbox import lanes, network
 from tensortutor.app.outbox.errors import TryLater, Undeliverable
@@ -14,14 +19,38 @@ def get(port):
     return network.call("GET", f"http://127.0.0.1:{port}/", allow_private=True)
 
 
-def test_the_checked_address_is_called_under_its_name(monkeypatch):
+def certificate_for(host):
+    """In PEM, with its key."""
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={host}")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, in_days(-1), in_days(1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False)
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    return builder.sign(key, SHA256()).public_bytes(Encoding.PEM) + private
+
+
+def test_the_checked_address_is_called_and_must_prove_its_name(monkeypatch, tmp_path):
     async def look_up(host):
         return ["127.0.0.1"]
 
+    pem = tmp_path / "hooks.pem"
+    pem.write_bytes(certificate_for("hooks.test"))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    monkeypatch.setattr(network, "_certificates", network._certificates.__wrapped__)
     monkeypatch.setattr(network, "look_up", look_up)
-    with listening(lambda call: Answer(200, f"{call.headers['Host']}{call.target}")) as port:
-        answer = network.call("GET", f"http://hooks.test:{port}/A?b=%2F", allow_private=True)
+    with listening(lambda call: Answer(200, f"{call.headers['Host']}{call.target}"), tls) as port:
+        answer = network.call("GET", f"https://hooks.test:{port}/A?b=%2F", allow_private=True)
+        with pytest.raises(TryLater, match="mismatch"):
+            network.call("GET", f"https://other.test:{port}/", allow_private=True)
     assert answer.text == f"hooks.test:{port}/A?b=%2F"
+
+
+@pytest.mark.usefixtures("offline")
+def test_what_is_no_web_address_is_never_called():
+    for url in ("file:///notes.txt", "http://127.0.0.1:99999/", "http://a:b@127.0.0.1/", "/next"):
+        with pytest.raises(Undeliverable, match="not an address"):
+            network.call("GET", url, allow_private=True)
 
 
 def test_an_answer_is_bounded_in_size_and_time(monkeypatch):

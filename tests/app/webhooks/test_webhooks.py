@@ -160,7 +160,8 @@ def test_a_replaced_secret_signs_for_one_more_day(room, receiver, subscribe, sit
     assert verify(new, call) == verify(hook["secret"], call)
     db.execute(update(Webhook).values(salted_at=now() - timedelta(hours=25)))
     db.commit()
-    assert verify(new, call := next_call())["type"] == "webhook.test"
+    call = next_call()
+    assert verify(new, call)["type"] == "webhook.test"
     with pytest.raises(WebhookVerificationError):
         verify(hook["secret"], call)
 

@@ -62,7 +62,10 @@ class Services:
                     not (self.platform.is_canvas and "resourceLinkId" in call.json), "link", 412
                 )
                 made = self.platform.add_column(
-                    course, call.json["scoreMaximum"], resource_id=call.json["resourceId"]
+                    course,
+                    call.json["scoreMaximum"],
+                    call.json.get("resourceLinkId"),
+                    call.json["resourceId"],
                 )
                 return Answer(201, self._shown(course, made))
             case "GET", ["Members"]:

@@ -42,10 +42,10 @@ def refresh_lms_roster(db: Db, access: RunsCourse) -> None:
     db.commit()
 
 
-@router.delete("/links/{link_id}", status_code=204)
-def forget_lms_link(db: Db, access: RunsCourse, link_id: Id) -> None:
-    """For a link that was deleted in the LMS. Its assignment and grades stay."""
-    db.delete(overview.find_link(db, access.course.id, link_id))
+@router.post("/links/{link_id}/stop", status_code=204)
+def stop_lms_link(db: Db, access: RunsCourse, link_id: Id) -> None:
+    """For a link that was deleted in the LMS. No score is sent until it is opened again."""
+    scores.stop(db, overview.find_link(db, access.course.id, link_id))
     db.commit()
 
 

@@ -126,7 +126,7 @@ def _outbox() -> None:
         _required("lane", sa.String(30)),
         _part_of("course_id", "courses.id", nullable=True),
         _part_of("link_id", "lti_links.id", nullable=True, index=True),
-        _part_of("webhook_id", "webhooks.id", nullable=True, index=True),
+        _part_of("webhook_id", "webhooks.id", nullable=True),
         _part_of("member_id", "members.id", nullable=True, index=True),
         _part_of("user_id", "users.id", nullable=True, index=True),
         _required("status", sa.String(16)),
@@ -139,6 +139,7 @@ def _outbox() -> None:
         _required("memo", sa.JSON),
         sa.UniqueConstraint("key", name="uq_deliveries_key"),
         sa.Index("ix_deliveries_status_lane_attempts_id", "status", "lane", "attempts", "id"),
+        sa.Index("ix_deliveries_webhook_id_queued_at_status", "webhook_id", "queued_at", "status"),
         sa.Index("ix_deliveries_course_id_status", "course_id", "status"),
         sqlite_autoincrement=True,
     )
