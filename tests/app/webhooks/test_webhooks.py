@@ -100,6 +100,7 @@ def test_a_retry_keeps_its_id_and_a_newer_grade_replaces_it(room, receiver, subs
     wait_for_a_retry(site)
     room.sent(RIGHT)
     receiver.answer = lambda call: Answer(200 if call.json["data"]["points"] == 10 else 500)
+    skip_the_wait(site)
     [delivery] = settle(site)
     assert delivery.status == "delivered" and receiver.events()[-1][1]["points"] == 10
 
