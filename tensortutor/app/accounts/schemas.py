@@ -29,7 +29,7 @@ class Account(BaseModel):
     name: str = Field(examples=["Sample Student 07"])
     email: str | None = Field(examples=["sample07@example.edu"])
     role: Role
-    active: bool
+    active: bool = Field(examples=[True])
     has_password: bool
     created_at: datetime
 
@@ -51,7 +51,9 @@ class ProfileChange(_Input):
 
 class AccountChange(ProfileChange):
     role: Role | None = None
-    active: bool | None = Field(None, description="False stops every sign-in and token.")
+    active: bool | None = Field(
+        None, description="False stops every sign-in and token.", examples=[True]
+    )
 
 
 class PasswordChange(_Input):
