@@ -38,7 +38,7 @@ def add_submissions(installation: Installation, slugs: Sequence[str], count: int
 
     rows = map(row, range(count))
     while batch := list(islice(rows, 5000)):
-        db.execute(insert(Submission.__table__), batch)
+        db.execute(insert(Submission).execution_options(render_nulls=True), batch)
         db.commit()
     if db.get_bind().dialect.name == "postgresql":
         # As autovacuum would have done in the course of a term.

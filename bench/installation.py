@@ -14,6 +14,7 @@ from bench.client import Answer, submit_many
 from tensortutor.app.accounts import credentials
 from tensortutor.app.accounts.models import Kind, User
 from tensortutor.app.accounts.roles import Role
+from tensortutor.app.assignments.models import Assignment
 from tensortutor.app.catalog import builtins
 from tensortutor.app.courses.identity import Name
 from tensortutor.app.courses.models import Member
@@ -69,7 +70,10 @@ class Installation(ExitStack):
     def assign(self, *slugs: str) -> int:
         """An assignment that has been open all term. Returns its id."""
         times = {"opens_at": now() - TERM, "due_at": now() + timedelta(days=1)}
-        return assign(self.db, self.course, *slugs, title=" ".join(slugs), **times).id
+        assignment: Assignment = assign(
+            self.db, self.course, *slugs, title=" ".join(slugs), **times
+        )
+        return assignment.id
 
     def serve(self) -> Server:
         self.db.commit()

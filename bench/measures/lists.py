@@ -77,7 +77,7 @@ def _explore(site: Installation, values: dict[str, object]) -> Iterator[tuple[Vi
     event.listen(app.state.site.engine, "before_cursor_execute", lambda *_: queries.append(1))
     paths = {}
     for route in iter_route_contexts(app.routes):
-        if "GET" in (route.methods or ()):
+        if route.path and route.path_format and "GET" in (route.methods or ()):
             with suppress(KeyError):
                 paths[route.path] = route.path_format.format(**values)
     with TestClient(app, follow_redirects=False) as client:
@@ -85,7 +85,7 @@ def _explore(site: Installation, values: dict[str, object]) -> Iterator[tuple[Vi
             client.headers["Authorization"] = f"Bearer {token}"
             for pattern, path in paths.items():
                 # The least of several, as background work makes queries too.
-                counts = []
+                counts: list[int] = []
                 while len(counts) < 3 and client.get(path).status_code == 200:
                     counts.append(len(queries))
                     queries.clear()

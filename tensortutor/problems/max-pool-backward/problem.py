@@ -105,7 +105,8 @@ def without_ties_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when no two values in a window are equal. Of several largest values,
     the first in reading order gets the whole gradient.
     """
-    return len(arguments["x"].unique()) == arguments["x"].numel()
+    x: Tensor = arguments["x"]
+    return len(x.unique()) == x.numel()
 
 
 @problem.pattern

@@ -24,7 +24,8 @@ class SmallCNN(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = torch.max_pool2d(self.conv1(x), 2).relu()
         x = torch.max_pool2d(self.conv2(x), 2).relu()
-        return self.head(x.flatten(1))
+        logits: Tensor = self.head(x.flatten(1))
+        return logits
 
 
 class _Watched(SmallCNN):

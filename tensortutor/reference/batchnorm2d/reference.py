@@ -6,7 +6,7 @@ from tensortutor.grader.authoring import mistake
 _AXES = (0, 2, 3)
 
 
-def reference(num_features: int, eps: float = 1e-5, momentum: float = 0.1) -> nn.Module:
+def reference(num_features: int, eps: float = 1e-5, momentum: float = 0.1) -> nn.BatchNorm2d:
     return nn.BatchNorm2d(num_features, eps, momentum)
 
 
@@ -16,6 +16,11 @@ def _per_channel(vector: Tensor) -> Tensor:
 
 class Steps(nn.BatchNorm2d):
     """Batch norm in small steps, so that a mistake can replace one."""
+
+    # Optional in PyTorch, but always there in this problem.
+    momentum: float
+    running_mean: Tensor
+    running_var: Tensor
 
     def statistics(self, x: Tensor) -> tuple[Tensor, Tensor]:
         return _per_channel(x.mean(_AXES)), _per_channel(x.var(_AXES, correction=0))
@@ -277,7 +282,7 @@ def variance_starts_at_zero(
 ) -> nn.Module:
     """`running_var` starts as zeros. It should start as ones."""
     layer = reference(num_features, eps, momentum)
-    layer.running_var.zero_()
+    layer.running_var = torch.zeros(num_features)
     return layer
 
 

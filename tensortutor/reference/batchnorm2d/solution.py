@@ -10,6 +10,9 @@ from torch import Tensor, nn
 
 
 class MyBatchNorm2d(nn.Module):
+    running_mean: Tensor
+    running_var: Tensor
+
     def __init__(self, num_features: int, eps: float = 1e-5, momentum: float = 0.1) -> None:
         super().__init__()
         self.eps, self.momentum = eps, momentum

@@ -104,8 +104,10 @@ def crops_from_the_corner(
     """`grad_x` is cropped from the corner of the padded gradient. The image starts at row and
     column `padding`.
     """
-    padded, *others = reference(grad_output, F.pad(x, (padding,) * 4), weight, stride)
-    return padded[..., : x.shape[2], : x.shape[3]], *others
+    padded, grad_weight, grad_bias = reference(
+        grad_output, F.pad(x, (padding,) * 4), weight, stride
+    )
+    return padded[..., : x.shape[2], : x.shape[3]], grad_weight, grad_bias
 
 
 @mistake
@@ -115,8 +117,10 @@ def empty_without_padding(
     """`grad_x` is empty when `padding` is 0, because a slice that ends at `-0` ends at 0. End it at
     `padding + height`.
     """
-    padded, *others = reference(grad_output, F.pad(x, (padding,) * 4), weight, stride)
-    return padded[..., padding:-padding, padding:-padding], *others
+    padded, grad_weight, grad_bias = reference(
+        grad_output, F.pad(x, (padding,) * 4), weight, stride
+    )
+    return padded[..., padding:-padding, padding:-padding], grad_weight, grad_bias
 
 
 @mistake
@@ -213,7 +217,7 @@ def bias_gradient_for_each_channel(
 @mistake
 def no_bias_gradient(
     grad_output: Tensor, x: Tensor, weight: Tensor, stride: int = 1, padding: int = 0
-) -> Gradients:
+) -> tuple[Tensor, Tensor]:
     """You return two gradients. The third is the bias's."""
     return reference(grad_output, x, weight, stride, padding)[:2]
 

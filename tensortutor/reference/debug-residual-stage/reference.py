@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+import torch
 from torch import Tensor, nn
 
 from tensortutor.grader.authoring import mistake
@@ -34,7 +35,7 @@ class Block(nn.Module):
 
 class _SecondOnly(Block):
     def forward(self, x: Tensor) -> Tensor:
-        return (self.second(x) + x).relu()
+        return torch.relu(self.second(x) + x)
 
 
 def _stage(channels: int, depth: int, merge: Merge = _skip) -> nn.Module:

@@ -33,7 +33,11 @@ def _epoch(
     losses = []
     for images, labels in batches:
         loss = criterion(model(images), labels)
-        actions = {"clear": optimizer.zero_grad, "backward": loss.backward, "step": optimizer.step}
+        actions: dict[str, Callable[[], object]] = {
+            "clear": optimizer.zero_grad,
+            "backward": loss.backward,
+            "step": optimizer.step,
+        }
         for name in order.split():
             actions[name]()
         losses.append(loss.item())

@@ -19,8 +19,13 @@ def _block(
     pointwise: dict[str, Any] | None = None,
     without: tuple[str, ...] = (),
 ) -> nn.Module:
-    first = {"stride": stride, "padding": kernel // 2, "groups": in_channels, "bias": False}
-    second = {"kernel_size": 1, "bias": False}
+    first: dict[str, Any] = {
+        "stride": stride,
+        "padding": kernel // 2,
+        "groups": in_channels,
+        "bias": False,
+    }
+    second: dict[str, Any] = {"kernel_size": 1, "bias": False}
     layers = {
         "depthwise": nn.Conv2d(in_channels, in_channels, kernel, **first | (depthwise or {})),
         "inner norm": nn.BatchNorm2d(in_channels),

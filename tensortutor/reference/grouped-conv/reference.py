@@ -18,7 +18,9 @@ def reference(
 
 def _dealt(tensor: Tensor, axis: int, hands: int) -> Tensor:
     """Reordered as if dealt out in turn, and then gathered hand by hand."""
-    return tensor.unflatten(axis, (-1, hands)).transpose(axis, axis + 1).flatten(axis, axis + 1)
+    return (
+        torch.unflatten(tensor, axis, (-1, hands)).transpose(axis, axis + 1).flatten(axis, axis + 1)
+    )
 
 
 def _biased(output: Tensor, bias: Tensor | None) -> Tensor:
@@ -140,7 +142,7 @@ def adds_the_outputs(
     groups: int = 1,
 ) -> Tensor:
     """The groups' outputs are added together. Join them along the channel axis."""
-    return sum(reference(x, weight, bias, stride, padding, groups).chunk(groups, 1))
+    return torch.stack(reference(x, weight, bias, stride, padding, groups).chunk(groups, 1)).sum(0)
 
 
 @mistake

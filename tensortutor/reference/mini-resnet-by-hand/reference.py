@@ -26,7 +26,8 @@ class Block(nn.Module):
         self.shortcut = normed(channels, filters, 1, 2, bias)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.main(x) + self.shortcut(x)
+        output: Tensor = self.main(x) + self.shortcut(x)
+        return output
 
 
 def with_total(rows: list[tuple[Sizes, int]]) -> Answers:
@@ -36,8 +37,8 @@ def with_total(rows: list[tuple[Sizes, int]]) -> Answers:
 def reference(batch: Sizes, classes: int, _widths: Sizes, bias: bool = False) -> Answers:
     parts = [
         normed(batch[1], _widths[0], 3, 1, bias),
-        Block(*_widths[:2], bias),
-        Block(*_widths[1:], bias),
+        Block(_widths[0], _widths[1], bias),
+        Block(_widths[1], _widths[2], bias),
         nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten()),
         nn.Linear(_widths[2], classes),
     ]

@@ -78,7 +78,7 @@ def threshold_at_one(x: Tensor) -> Tensor:
 
 
 @mistake
-def largest_value(x: Tensor) -> Tensor:
+def largest_value(x: Tensor) -> tuple[Tensor, Tensor]:
     """With a number as its second argument, `torch.max` reduces along that axis. `torch.maximum`
     compares two tensors value by value.
     """

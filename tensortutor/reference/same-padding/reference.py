@@ -43,7 +43,7 @@ def both_round_up(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
 
 
 @mistake
-def true_division(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
+def true_division(size: int, kernel: int, stride: int = 1) -> tuple[float, float]:
     """An odd total gives half a pixel at each end. Use `//`, and give what remains to `after`."""
     half = sum(reference(size, kernel, stride)) / 2
     return half, half
@@ -125,7 +125,7 @@ def absolute_value(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
 
 
 @mistake
-def returns_the_total(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
+def returns_the_total(size: int, kernel: int, stride: int = 1) -> int:
     """You return the total. Split it, and return the pair `(before, after)`."""
     return sum(reference(size, kernel, stride))
 

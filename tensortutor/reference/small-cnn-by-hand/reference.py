@@ -28,13 +28,13 @@ def reference(
     layers = [
         nn.Conv2d(input_shape[0], _filters[0], 3, padding=padding, bias=conv_bias),
         nn.MaxPool2d(2),
-        nn.Conv2d(*_filters, 3, padding=padding, bias=conv_bias),
+        nn.Conv2d(_filters[0], _filters[1], 3, padding=padding, bias=conv_bias),
         nn.MaxPool2d(2),
         nn.Flatten(),
     ]
     rows = trace(layers, input_shape)
     flat = rows[-1][0]
-    return with_total(rows + trace([nn.Linear(*flat, classes, linear_bias)], flat))
+    return with_total(rows + trace([nn.Linear(flat[0], classes, linear_bias)], flat))
 
 
 @mistake

@@ -6,7 +6,7 @@ from torch import Tensor
 from tensortutor.grader.worksheets.authoring import mistake, working
 
 
-def reference(image: Tensor, kernel: Tensor, stride: int, padding: int) -> Tensor:
+def reference(image: Tensor, kernel: Tensor, stride: int | tuple[int, int], padding: int) -> Tensor:
     return F.conv2d(image[None, None], kernel[None, None], stride=stride, padding=padding)[0, 0]
 
 

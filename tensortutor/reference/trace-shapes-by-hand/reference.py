@@ -21,7 +21,7 @@ def reference(
 ) -> list[Sizes]:
     pool = pool or nn.MaxPool2d(2)
     first = nn.Conv2d(input_shape[0], _filters[0], _kernel, padding=_padding)
-    second = nn.Conv2d(*_filters, 3, padding=second_padding)
+    second = nn.Conv2d(_filters[0], _filters[1], 3, padding=second_padding)
     return [shape for shape, _ in trace([first, pool, second, pool, nn.Flatten()], input_shape)]
 
 

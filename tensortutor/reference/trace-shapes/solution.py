@@ -4,13 +4,17 @@ after `flatten` is the `in_features` of the linear layer that follows.
 """
 
 import math
+from typing import Any
+
+# The kind of layer, and then its settings.
+Layer = tuple[Any, ...]
 
 
 def slide(sizes: tuple[int, ...], kernel: int, stride: int, padding: int) -> list[int]:
     return [(size - kernel + 2 * padding) // stride + 1 for size in sizes]
 
 
-def trace_shapes(shape: tuple[int, ...], layers: list[tuple]) -> list[tuple[int, ...]]:
+def trace_shapes(shape: tuple[int, ...], layers: list[Layer]) -> list[tuple[int, ...]]:
     shapes = []
     for layer in layers:
         match layer:

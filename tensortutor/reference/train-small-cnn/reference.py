@@ -28,7 +28,11 @@ def _train(
     for step in range(steps):
         batch = torch.arange(16 * step, 16 * (step + 1)) % len(images)
         loss = criterion(model(images[batch]), labels[batch])
-        actions = {"clear": optimizer.zero_grad, "backward": loss.backward, "step": optimizer.step}
+        actions: dict[str, Callable[[], object]] = {
+            "clear": optimizer.zero_grad,
+            "backward": loss.backward,
+            "step": optimizer.step,
+        }
         for name in order.split():
             actions[name]()
 
@@ -96,7 +100,8 @@ def diverges(model: nn.Module, images: Tensor, labels: Tensor) -> None:
 @mistake
 def some_layers_frozen(model: nn.Module, images: Tensor, labels: Tensor) -> None:
     """Only part of the network is trained. Give the optimizer all of `model.parameters()`."""
-    _train(model, images, labels, parameters=[*model.conv2.parameters(), *model.head.parameters()])
+    later = [value for name, value in model.named_parameters() if not name.startswith("conv1.")]
+    _train(model, images, labels, parameters=later)
 
 
 @mistake

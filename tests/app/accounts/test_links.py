@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 from starlette.requests import Request
-from tests.support.courses import enrol, make_course
 
 from tensortutor.app.accounts import links
 from tensortutor.app.accounts.administration import first_admin_link
@@ -13,6 +12,7 @@ from tensortutor.app.courses.models import Member
 from tensortutor.app.database import now
 from tensortutor.app.errors import Forbidden, NotFound
 from tests.support.accounts import PASSWORD, bearer, csrf_field, shown_secret, sign_in, who_is
+from tests.support.courses import enrol, make_course
 
 ORIGIN = "http://testserver"
 KINDS = [Kind.SIGN_IN_LINK, Kind.RESET_LINK]

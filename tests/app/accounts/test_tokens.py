@@ -1,12 +1,12 @@
 from datetime import datetime, timedelta
 
 from sqlalchemy import event
-from tests.support.courses import make_course
 
 from tensortutor.app.accounts import tokens
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.database import now
 from tests.support.accounts import bearer, shown_secret, who_is
+from tests.support.courses import make_course
 
 TOKENS = "/api/v1/me/tokens"
 
