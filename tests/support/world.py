@@ -1,4 +1,4 @@
-"""A small course with work, grades and a private problem, for tests that cover all routes or all tables.
+"""A small course with work, grades and a private problem, for tests of all routes or all tables.
 
 Each thing is the first of its kind, so that 1 is its id.
 """
@@ -36,13 +36,19 @@ def build_world(app, db, client_for, make_user, student, instructor):
     files["solution.py"] += f"# {MARKUP} {STAFFS_OWN}\n"
     files["statement.md"] = f'+++\ntitle = "{MARKUP} {COURSES_OWN}"\n+++\n{MARKUP} {COURSES_OWN}\n'
     store(db, ProblemPackage.from_files(SLUG, files), course_id=course.id, author=instructor)
-    assign(db, course, SLUG, title=f"{MARKUP} {COURSES_OWN}", instructions=MARKUP, attempt_limit=999)
+    assign(
+        db, course, SLUG, title=f"{MARKUP} {COURSES_OWN}", instructions=MARKUP, attempt_limit=999
+    )
 
     said = f"{MARKUP} {STUDENTS_OWN}"
     code = f"{WRONG}print({said!r})\nraise ValueError({said!r})\n"
-    sent = client_for(student).post("/api/v1/submissions?wait=60", json={"problem": SLUG, "code": code})
+    sent = client_for(student).post(
+        "/api/v1/submissions?wait=60", json={"problem": SLUG, "code": code}
+    )
     assert sent.json()["status"] == "graded"
-    place(app.state.site.sessions, lambda job: job.run(app.state.grader, lambda: True), course.id, 1)
+    place(
+        app.state.site.sessions, lambda job: job.run(app.state.grader, lambda: True), course.id, 1
+    )
     mine, staff = client_for(student), client_for(instructor)
     assignment = f"/courses/{course.id}/assignments/1"
     for client, method, path, body in [
@@ -50,8 +56,18 @@ def build_world(app, db, client_for, make_user, student, instructor):
         (mine, "POST", f"/problems/{SLUG}/backups", {"code": code}),
         (mine, "POST", "/worksheets/max-pool-by-hand", {}),
         (mine, "POST", "/me/tokens", {"name": said}),
-        (staff, "PUT", f"{assignment}/extensions/{member.id}", {"extra_attempts": 1, "comment": said}),
-        (staff, "PUT", f"{assignment}/grades/{member.id}/{SLUG}/override", {"points": 1, "comment": said}),
+        (
+            staff,
+            "PUT",
+            f"{assignment}/extensions/{member.id}",
+            {"extra_attempts": 1, "comment": said},
+        ),
+        (
+            staff,
+            "PUT",
+            f"{assignment}/grades/{member.id}/{SLUG}/override",
+            {"points": 1, "comment": said},
+        ),
     ]:
         response = client.request(method, f"/api/v1{path}", json=body)
         assert response.is_success, response.text

@@ -309,7 +309,7 @@ def parameters_not_registered(
     """`weight` and `bias` are not trainable parameters, so an optimiser would never change them.
     Wrap each in `nn.Parameter`.
     """
-    layer = reference(num_features, eps, momentum)
+    layer: nn.Module = reference(num_features, eps, momentum)
     del layer.weight, layer.bias
     layer.weight, layer.bias = torch.ones(num_features), torch.zeros(num_features)
     return layer
