@@ -86,7 +86,10 @@ def keeps_cookie(frame, attributes):
 
 
 def solve(inside):
-    inside.locator(".cm-content").fill(RIGHT)
+    editor = inside.locator(".cm-content")
+    editor.press("Control+a")
+    editor.page.keyboard.insert_text(RIGHT)
+    expect(editor).to_contain_text("2 * n")
     inside.get_by_role("button", name="Submit").click()
 
 

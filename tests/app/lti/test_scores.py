@@ -142,7 +142,7 @@ def test_a_refusal_is_shown_to_the_instructor_who_can_resend(campus, lms, homewo
 
 def test_canvas_says_why_it_takes_no_score(campus, lms, homework):
     [column] = lms.course.columns
-    campus.sent("ada", RIGHT, days=-3)
+    campus.sent("ada", HALF_RIGHT, days=-4)
     campus.grades()
     lms.course.closed = True
     override(campus, homework, 1)
@@ -154,7 +154,7 @@ def test_canvas_says_why_it_takes_no_score(campus, lms, homework):
     campus.open("ada", lms.course.links[0])
     assert campus.grades() == [{"ada": 1}]
     column.most_attempts = 1
-    campus.sent("ada", RIGHT, days=-4)
+    campus.sent("ada", RIGHT, days=-3)
     override(campus, homework, None)
     assert "allowed attempts" in campus.failures()[0]["error"]
 
