@@ -18,6 +18,7 @@ from tensortutor.app.insight.groups import unexamined
 from tensortutor.app.insight.models import EXPLANATION, Examination, FailureGroup
 from tensortutor.app.insight.schemas import OwnExplanation
 from tensortutor.app.insight.scope import UNDIAGNOSED
+from tensortutor.app.regrades.results import find_rescore
 from tensortutor.app.submissions.models import Submission
 from tensortutor.grader.report import Diagnosis, Report
 
@@ -82,7 +83,9 @@ def own_explanation(session: Session, user: User, problem: Problem) -> OwnExplan
         .where(Submission.id == latest_id, Submission.diagnosis_id.startswith(EXPLANATION))
         .options(undefer(Submission.report_json))
     )
-    diagnosis = latest.report.diagnosis if latest and latest.report else None
+    # A regrade replaces the report that was explained.
+    report = latest.report if latest and not find_rescore(session, user, latest.id) else None
+    diagnosis = report.diagnosis if report else None
     return OwnExplanation(
         submission_id=latest_id,
         explanation=diagnosis.message if diagnosis else None,

@@ -99,7 +99,7 @@ def discard_regrade(db: Db, access: Regrades, regrade_id: Id) -> None:
 def read_regraded_report(
     db: Db, access: ReadsOwnGrades, regrade_id: Id, submission_id: Id
 ) -> dict[str, Any]:
-    """In the same form as a submission's own report, which a regrade leaves as it was."""
+    """Staff can read it before the regrade is applied."""
     report: dict[str, Any] = msgspec.to_builtins(
         regraded_report(db, access, regrade_id, submission_id)
     )

@@ -1,11 +1,13 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, Text, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, String, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tensortutor.app.catalog.models import Problem, ProblemVersion
 from tensortutor.app.database import Base, by_value, now
+from tensortutor.app.submissions.models import decode_report
+from tensortutor.grader.report import Report, Verdict
 
 
 class Stage(StrEnum):
@@ -61,5 +63,13 @@ class Rescore(Base):
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id", ondelete="CASCADE"))
     owed: Mapped[bool] = mapped_column(default=True)
     in_force: Mapped[bool] = mapped_column(default=False)
+    verdict: Mapped[Verdict | None] = mapped_column(String(16))
     score: Mapped[float | None]
+    diagnosis_id: Mapped[str | None] = mapped_column(Text)
     report_json: Mapped[str | None] = mapped_column(Text, deferred=True)
+
+    regrade: Mapped[Regrade] = relationship()
+
+    @property
+    def report(self) -> Report | None:
+        return decode_report(self.report_json)

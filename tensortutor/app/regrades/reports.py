@@ -1,13 +1,12 @@
 """The report that a regrade gave one submission."""
 
-import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.courses.access import Access
 from tensortutor.app.errors import NotFound
 from tensortutor.app.regrades.models import Rescore
-from tensortutor.app.submissions.models import Submission
+from tensortutor.app.submissions.models import Submission, decode_report
 from tensortutor.grader.report import Report
 
 
@@ -20,6 +19,6 @@ def regraded_report(
     )
     if not access.is_staff:
         query = query.join(Submission).where(Submission.user_id == access.user.id, Rescore.in_force)
-    if (text := session.scalar(query)) is None:
+    if (report := decode_report(session.scalar(query))) is None:
         raise NotFound("This regrade has no report for that submission.")
-    return msgspec.json.decode(text, type=Report)
+    return report

@@ -9,7 +9,6 @@ from collections import defaultdict
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
-import msgspec
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
@@ -18,7 +17,7 @@ from tensortutor.app.queue.scheduler import Scheduler
 from tensortutor.app.regrades.lifecycle import count_owed, hold
 from tensortutor.app.regrades.models import Regrade, Rescore, Stage
 from tensortutor.app.submissions.jobs import Grade
-from tensortutor.app.submissions.models import Submission
+from tensortutor.app.submissions.models import Submission, report_columns
 from tensortutor.grader.report import Report
 
 log = logging.getLogger(__name__)
@@ -128,9 +127,7 @@ def _record(session: Session, regrade: Regrade, jobs: dict[int, Future[Report]])
             regrade.failed += session.connection().execute(settled).rowcount
             regrade.fault = str(fault)[:_LONGEST_FAULT].replace("\0", "")
         else:
-            report = job.result()
-            text = msgspec.json.encode(report).decode()
-            session.connection().execute(settled.values(score=report.score, report_json=text))
+            session.connection().execute(settled.values(report_columns(job.result())))
     regrade.done = regrade.total - count_owed(session, regrade)
     if regrade.done == regrade.total:
         regrade.stage = Stage.READY

@@ -13,10 +13,13 @@ from tensortutor.app.errors import Unavailable
 from tensortutor.app.fields import Id, Line
 from tensortutor.app.paging import Page, Paging
 from tensortutor.app.queue.dependencies import Jobs
-from tensortutor.app.site import Db
+from tensortutor.app.regrades.models import Rescore
+from tensortutor.app.regrades.results import find_rescore
+from tensortutor.app.site import Db, site_of
 from tensortutor.app.submissions import history, programs
 from tensortutor.app.submissions.access import find_submission
 from tensortutor.app.submissions.dependencies import Desk, Html, Wait
+from tensortutor.app.submissions.diffs import diff_of
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.schemas import (
     NewRun,
@@ -35,6 +38,8 @@ from tensortutor.grader.limits import FILE_BYTES
 router = APIRouter(tags=["Submissions"])
 # Routers are tried one after another, and this one takes most of the requests.
 ORDER = -100
+
+DIFFS_PER_MINUTE = 120
 
 Reader = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
 Sender = Annotated[Caller, allow(Scope.SUBMISSIONS_WRITE, checks_course=True)]
@@ -97,26 +102,49 @@ def list_course_submissions(
     problem: Slug = None,
 ) -> Page[SubmissionSummary]:
     """The submissions that count in a course, by user, then by problem, oldest first."""
-    return history.of_course(db, access.course.id, problem, paging)
+    return history.of_course(db, access, problem, paging)
 
 
 @router.get("/submissions/{submission_id}", response_model=SubmissionDetail)
 async def read_submission(
-    submission_id: Id, caller: Reader, db: Db, desk: Desk, wait: Wait = 0, html: Html = False
+    submission_id: Id,
+    caller: Reader,
+    db: Db,
+    desk: Desk,
+    wait: Wait = 0,
+    html: Html = False,
+    first: Annotated[bool, Query(description="Its result from before any regrade.")] = False,
 ) -> Response:
     """One submission, with its report once it is graded."""
 
-    def find() -> Submission:
+    def find() -> tuple[Submission, Rescore | None]:
         with db:
-            return find_submission(db, caller.user, submission_id, caller.course_id)
+            which = db, caller.user, submission_id, caller.course_id
+            return find_submission(*which), None if first else find_rescore(*which)
 
-    return await answer(desk, await run_in_threadpool(find), wait, html)
+    submission, rescore = await run_in_threadpool(find)
+    return await answer(desk, submission, wait, html, rescore)
 
 
 @router.get("/submissions/{submission_id}/code", response_class=PlainTextResponse)
 def read_submission_code(submission_id: Id, caller: Reader, db: Db) -> str:
     """The code that was submitted."""
     return find_submission(db, caller.user, submission_id, caller.course_id).code
+
+
+@router.get("/submissions/{submission_id}/diff", response_class=PlainTextResponse)
+def compare_submissions(
+    submission_id: Id,
+    since: Annotated[Id, Query(description="The submission to compare it with.")],
+    caller: Reader,
+    db: Db,
+) -> str:
+    """The changes that lead from `since` to this submission, as a unified diff."""
+    site_of(db).limiter.hit(f"diffs/{caller.user.id}", DIFFS_PER_MINUTE, "diffs")
+    before, after = (
+        find_submission(db, caller.user, each, caller.course_id) for each in (since, submission_id)
+    )
+    return diff_of(before, after)
 
 
 @router.post("/runs", response_model=RunResult, max_body_size=FILE_BYTES)

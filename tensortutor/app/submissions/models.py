@@ -11,7 +11,7 @@ from tensortutor.app.catalog.models import Problem, ProblemVersion
 from tensortutor.app.database import Base, by_value, now
 from tensortutor.grader.report import Report, Verdict
 
-_decode_report = msgspec.json.Decoder(Report).decode
+_REPORTS = msgspec.json.Decoder(Report)
 
 
 class Status(StrEnum):
@@ -79,19 +79,24 @@ class Submission(Base):
 
     @property
     def report(self) -> Report | None:
-        return _decode_report(self.report_json) if self.report_json else None
+        return decode_report(self.report_json)
 
     def set_report(self, report: Report) -> None:
         for name, value in result_columns(report).items():
             setattr(self, name, value)
 
 
+def decode_report(text: str | None) -> Report | None:
+    return _REPORTS.decode(text) if text else None
+
+
 def result_columns(report: Report) -> dict[str, Any]:
+    settled = {"status": Status.GRADED, "graded_at": now(), "holder": None, "fault": None}
+    return settled | report_columns(report)
+
+
+def report_columns(report: Report) -> dict[str, Any]:
     return {
-        "status": Status.GRADED,
-        "graded_at": now(),
-        "holder": None,
-        "fault": None,
         "verdict": report.verdict,
         "score": report.score,
         "diagnosis_id": report.diagnosis.id if report.diagnosis else None,

@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from tensortutor.app.fields import Id, Line
+from tensortutor.app.regrades.models import Rescore
 from tensortutor.app.reports.rendering import render_report
 from tensortutor.app.submissions.desk import SubmissionDesk
 from tensortutor.app.submissions.models import Status, Submission
@@ -81,6 +82,7 @@ class SubmissionSummary(BaseModel):
     verdict: Verdict | None
     score: float | None = Field(examples=[1.0])
     diagnosis_id: str | None
+    regrade_id: int | None = Field(description="The applied regrade that this result is from.")
 
 
 class SubmissionDetail(SubmissionSummary):
@@ -90,8 +92,11 @@ class SubmissionDetail(SubmissionSummary):
     report_html: ReportHtml
 
 
-def summary_fields(submission: Submission, slug: str, version: int) -> dict[str, Any]:
-    return {
+def summary_fields(
+    submission: Submission, slug: str, version: int, rescore: Rescore | None = None
+) -> dict[str, Any]:
+    result = rescore or submission
+    fields = {
         "id": submission.id,
         "status": "graded" if submission.status is Status.GRADED else "queued",
         "stalled": submission.status is Status.STALLED,
@@ -101,14 +106,26 @@ def summary_fields(submission: Submission, slug: str, version: int) -> dict[str,
         "submitted_by_id": submission.submitted_by_id,
         "received_at": submission.received_at,
         "graded_at": submission.graded_at,
-        "verdict": submission.verdict,
-        "score": submission.score,
-        "diagnosis_id": submission.diagnosis_id,
+        "verdict": result.verdict,
+        "score": result.score,
+        "diagnosis_id": result.diagnosis_id,
+        "regrade_id": None,
+    }
+    if rescore is None:
+        return fields
+    return fields | {
+        "status": "graded",
+        "stalled": False,
+        "version": rescore.regrade.version.number,
+        "graded_at": rescore.regrade.applied_at,
+        "regrade_id": rescore.regrade_id,
     }
 
 
-def summary(submission: Submission, slug: str, version: int) -> SubmissionSummary:
-    return SubmissionSummary(**summary_fields(submission, slug, version))
+def summary(
+    submission: Submission, slug: str, version: int, rescore: Rescore | None
+) -> SubmissionSummary:
+    return SubmissionSummary(**summary_fields(submission, slug, version, rescore))
 
 
 def notice(desk: SubmissionDesk, submission: Submission) -> str | None:
@@ -120,19 +137,24 @@ def notice(desk: SubmissionDesk, submission: Submission) -> str | None:
 
 
 async def answer(
-    desk: SubmissionDesk, submission: Submission, wait: float, html: bool = False
+    desk: SubmissionDesk,
+    submission: Submission,
+    wait: float,
+    html: bool = False,
+    rescore: Rescore | None = None,
 ) -> Response:
     """A `SubmissionDetail`, after waiting for its result. The session must be closed by now."""
     if wait and submission.status is Status.QUEUED:
         submission = await desk.wait(submission.id, wait)
-    graded, queued = submission.status is Status.GRADED, submission.status is Status.QUEUED
+    result, queued = rescore or submission, not rescore and submission.status is Status.QUEUED
+    graded = rescore or submission.status is Status.GRADED
     return json_response(
-        **summary_fields(submission, submission.problem.slug, submission.version.number),
+        **summary_fields(submission, submission.problem.slug, submission.version.number, rescore),
         ahead=await desk.ahead_of(submission.id) if queued else None,
-        notice=notice(desk, submission),
+        notice=None if graded else notice(desk, submission),
         # The stored text goes out as it is.
-        report=msgspec.Raw(submission.report_json or "null") if graded else None,
-        report_html=await as_html(submission.report) if graded and html else None,
+        report=msgspec.Raw(result.report_json or "null") if graded else None,
+        report_html=await as_html(result.report) if graded and html else None,
     )
 
 

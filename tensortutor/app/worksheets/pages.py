@@ -5,7 +5,10 @@ from sqlalchemy import select
 from tensortutor.app.accounts.permissions import SignedIn
 from tensortutor.app.errors import NotFound
 from tensortutor.app.fields import Id
+from tensortutor.app.gradebook.attempts import SCORE
 from tensortutor.app.lessons.library import lesson_of
+from tensortutor.app.regrades.models import Rescore
+from tensortutor.app.regrades.results import rescore_seen_by
 from tensortutor.app.rendering import render
 from tensortutor.app.site import Db
 from tensortutor.app.submissions.dependencies import Desk
@@ -39,7 +42,9 @@ def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetai
     whose = book.db, book.user, shown.problem
     recent = variants.variants_of(book.user, shown.problem).order_by(Variant.id.desc())
     submissions = (
-        select(Submission)
+        select(Submission.id, SCORE.label("score"))
+        .select_from(Submission)
+        .outerjoin(Rescore, rescore_seen_by(book.user))
         .where(Submission.user_id == book.user.id, Submission.problem_id == shown.problem_id)
         .order_by(Submission.received_at.desc())
     )
@@ -51,7 +56,7 @@ def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetai
         lesson=lesson_of(shown.problem),
         variant=detail,
         recent=book.db.scalars(recent.limit(LISTED)).all(),
-        submissions=book.db.scalars(submissions.limit(LISTED)).all(),
+        submissions=book.db.execute(submissions.limit(LISTED)).all(),
         following=neighbours(*whose)[1],
         solved=has_solved(*whose),
         hints=read_hints(*whose),

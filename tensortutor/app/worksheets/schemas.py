@@ -12,6 +12,7 @@ from tensortutor.app.accounts.models import User
 from tensortutor.app.assignments.rules import is_for_credit
 from tensortutor.app.database import now
 from tensortutor.app.fields import Line, Text
+from tensortutor.app.regrades.results import find_rescore
 from tensortutor.app.submissions.desk import SubmissionDesk
 from tensortutor.app.submissions.schemas import ReportJson, notice
 from tensortutor.app.worksheets.credit import why_no_solution, why_retired
@@ -117,22 +118,25 @@ def describe(session: Session, desk: SubmissionDesk, user: User, variant: Varian
         problem=variant.problem.slug,
         for_credit=counts,
         retired=retired,
-        last_check=_last_check(desk, variant),
+        last_check=_last_check(session, desk, user, variant),
         solution=Solution(**msgspec.to_builtins(variant.solution)) if shown else None,
         solution_refusal=refusal,
     )
 
 
-def _last_check(desk: SubmissionDesk, variant: Variant) -> Check | None:
+def _last_check(
+    session: Session, desk: SubmissionDesk, user: User, variant: Variant
+) -> Check | None:
     if variant.checked is None:
         return None
-    report = variant.report
+    rescore = find_rescore(session, user, variant.submission_id) if variant.submission_id else None
+    report = (rescore or variant).report
     diagnosis = report.diagnosis if report else None
     return Check(
         answers=variant.checked,
         submission_id=variant.submission_id,
         status="graded" if report else "queued",
-        notice=notice(desk, variant.submission) if variant.submission else None,
+        notice=notice(desk, variant.submission) if variant.submission and not report else None,
         report=msgspec.to_builtins(report),
         diagnosis_html=markdown.render(diagnosis.message) if diagnosis else None,
     )

@@ -8,6 +8,7 @@ from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.catalog.tracks import track_title
 from tensortutor.app.fields import Id
 from tensortutor.app.lessons.library import lesson_of
+from tensortutor.app.regrades.results import find_rescore
 from tensortutor.app.rendering import redirect, render
 from tensortutor.app.reports.rendering import render_report
 from tensortutor.app.site import Db
@@ -58,13 +59,18 @@ def problem_page(request: Request, db: Db, user: SignedIn, slug: str) -> Respons
 
 
 @router.get("/submissions/{submission_id}")
-def submission_page(request: Request, db: Db, user: SignedIn, submission_id: Id) -> Response:
+def submission_page(
+    request: Request, db: Db, user: SignedIn, submission_id: Id, first: bool = False
+) -> Response:
     submission = find_submission(db, user, submission_id)
-    report = submission.report
+    rescore = find_rescore(db, user, submission_id)
+    report = rescore.report if rescore and not first else submission.report
     return render(
         request,
         "workspace/submission.html",
         submission=submission,
+        rescore=rescore,
+        first=first,
         code=markdown.highlight(submission.code),
         report=render_report(report) if report else None,
     )

@@ -1,20 +1,23 @@
-"""How far a user has got with each problem. Once solved, a problem stays solved."""
+"""How far a user has got with each problem. A later failure never takes back a pass."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.catalog.models import Problem
+from tensortutor.app.gradebook.attempts import SCORE
+from tensortutor.app.regrades.models import Rescore
+from tensortutor.app.regrades.results import rescore_seen_by
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.workspace.models import Draft
 
 Standing = Literal["new", "attempted", "solved"]
 
-_PASSED = Submission.verdict == "passed"
+_PASSED = func.coalesce(Rescore.verdict, Submission.verdict) == "passed"
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,11 @@ def progress_of(session: Session, user: User) -> dict[int, Progress]:
             Submission.problem_id,
             func.count().filter(_PASSED),
             func.count(),
-            func.max(Submission.score),
+            func.max(SCORE),
             func.max(Submission.received_at),
         )
+        .select_from(Submission)
+        .outerjoin(Rescore, rescore_seen_by(user))
         .where(Submission.user_id == user.id)
         .group_by(Submission.problem_id)
     )
@@ -48,7 +53,9 @@ def progress_of(session: Session, user: User) -> dict[int, Progress]:
 
 
 def has_solved(session: Session, user: User, problem: Problem) -> bool:
-    passed = exists().where(
-        Submission.user_id == user.id, Submission.problem_id == problem.id, _PASSED
+    passed = (
+        select(Submission.id)
+        .outerjoin(Rescore, rescore_seen_by(user))
+        .where(Submission.user_id == user.id, Submission.problem_id == problem.id, _PASSED)
     )
-    return bool(session.scalar(select(passed)))
+    return session.scalar(passed.limit(1)) is not None

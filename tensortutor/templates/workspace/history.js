@@ -12,7 +12,7 @@ function outcome({ status, verdict, score }) {
 }
 
 const fromSubmission = (submission) => ({
-  name: `Submission ${submission.id}`,
+  name: `Submission ${submission.id}${submission.regrade_id ? ", regraded" : ""}`,
   moment: submission.received_at,
   badge: outcome(submission),
   path: `/submissions/${submission.id}`,

@@ -68,6 +68,42 @@ def test_a_regrade_is_previewed_and_by_default_lowers_nothing(room, wronged, ann
     assert room.teacher.delete(path).status_code == 409
 
 
+def test_the_student_sees_the_regraded_result_everywhere(room, wronged):
+    submission = f"/api/v1/submissions/{wronged}"
+
+    def seen():
+        [listed] = items(room.learner.get("/api/v1/submissions"))
+        [progress] = items(room.learner.get("/api/v1/progress?q=doubling"))
+        report = succeeded(room.learner.get(submission))["report"]
+        page = room.learner.get(f"/submissions/{wronged}").text
+        assert f'data-verdict="{report["verdict"]}"' in page
+        assert (listed["verdict"], progress["best_score"]) == (report["verdict"], report["score"])
+        assert listed in items(room.teacher.get(f"{room.api}/submissions"))
+        return report["verdict"], progress["status"], bool(listed["regrade_id"])
+
+    path = regrade(room)
+    assert seen() == ("failed", "attempted", False)
+    succeeded(room.teacher.post(f"{path}/apply"))
+    assert seen() == ("passed", "solved", True)
+    assert succeeded(room.learner.get(f"{submission}?first=true"))["verdict"] == "failed"
+    assert 'data-verdict="failed"' in room.learner.get(f"/submissions/{wronged}?first=true").text
+    publish(room, reference=FAULTY)
+    succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
+    assert seen() == ("failed", "attempted", True)
+
+
+def test_another_courses_staff_see_the_result_that_counts_there(
+    room, wronged, db, make_user, client_for
+):
+    rival = make_user(role="instructor")
+    other = make_course(db, rival)
+    enrol(db, other, room.student)
+    assign(db, other, "double")
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    seen = succeeded(client_for(rival).get(f"/api/v1/submissions/{wronged}"))
+    assert (seen["verdict"], seen["regrade_id"]) == ("failed", None)
+
+
 def test_scores_go_down_only_on_request_and_each_regrade_builds_on_the_last(room, wronged):
     succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
     assert room.points() == [10, 0]

@@ -112,7 +112,9 @@ def _regrades() -> None:
         _owner("submission_id", "submissions"),
         sa.Column("owed", sa.Boolean, nullable=False),
         sa.Column("in_force", sa.Boolean, nullable=False),
+        sa.Column("verdict", sa.String(16)),
         sa.Column("score", sa.Double),
+        sa.Column("diagnosis_id", sa.Text),
         sa.Column("report_json", sa.Text),
         sa.UniqueConstraint(
             "submission_id", "regrade_id", name="uq_rescores_submission_id_regrade_id"
