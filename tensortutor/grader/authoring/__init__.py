@@ -15,6 +15,7 @@ from tensortutor.grader.probes.attributes import (
     named_class,
     named_module,
     set_attributes,
+    starting_values,
 )
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable, call
 from tensortutor.grader.probes.functions import differentiate, in_place, returns, with_gradients
@@ -48,6 +49,7 @@ __all__ = [
     "optimiser",
     "returns",
     "set_attributes",
+    "starting_values",
     "unrolled",
     "with_gradients",
 ]

@@ -27,6 +27,18 @@ def named_class(entry: Entry, call: Call) -> Evidence:
     return _run(call.run(entry), call)
 
 
+def starting_values(entry: Entry, call: Call) -> Evidence:
+    """How each tensor that the input `attributes` names starts out, in a word or two."""
+    # In this mode `torch.empty` is full of NaN, and not of leftovers that could pass for random.
+    torch.set_deterministic_debug_mode("warn")
+    try:
+        model = call.run(entry)
+    finally:
+        torch.set_deterministic_debug_mode("default")
+    names = call.inputs["attributes"]
+    return {f"starting value of {name}": _in_words(attribute(model, name)) for name in names}
+
+
 def attribute(model: Any, name: str) -> Tensor:
     """The tensor at a dotted name, such as "self.experts.0.weight"."""
     value, path = model, "self"
@@ -76,6 +88,14 @@ def _run(model: Any, call: Call) -> Evidence:
     trainable = ", ".join(name for name, tensor in tracked.items() if _trains(model, tensor))
     frozen = {GRADIENT_OF + n: torch.zeros_like(t) for n, t in tensors.items() if n not in tracked}
     return {"output": found["output"], TRAINABLE: trainable} | found | frozen
+
+
+def _in_words(tensor: Tensor) -> str:
+    if not tensor.isfinite().all():
+        return "uninitialised"
+    if not tensor.any():
+        return "zero"
+    return "constant" if tensor.min() == tensor.max() else "random"
 
 
 def _trains(model: Any, tensor: Tensor) -> bool:

@@ -10,7 +10,7 @@ import torch
 from msgspec.msgpack import Decoder, encode
 
 from tensortutor.grader.messages import Message
-from tensortutor.grader.probes.attributes import named_class, named_module
+from tensortutor.grader.probes.attributes import named_class, named_module, starting_values
 from tensortutor.grader.probes.call import Call, Entry, Probe
 from tensortutor.grader.probes.functions import in_place, returns, with_gradients
 from tensortutor.grader.probes.networks import network
@@ -24,6 +24,7 @@ _BUILT_IN = (
     network,
     named_module,
     named_class,
+    starting_values,
     optimiser,
     unrolled,
 )

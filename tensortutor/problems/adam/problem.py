@@ -1,0 +1,86 @@
+from typing import Any
+
+from tensortutor.grader.authoring import (
+    Call,
+    Problem,
+    Rng,
+    ban,
+    call,
+    optimiser,
+)
+
+ADAM = ban("a library Adam", functions="torch.optim.adam.adam")
+
+problem = Problem("MyAdam", probe=optimiser, ban=ADAM)
+
+
+def _run(rng: Rng, shapes: list[list[int]], steps: int, size: float = 1, **settings: Any) -> Call:
+    gradients = [[rng.normal(*shape) * size for shape in shapes] for _ in range(steps)]
+    return call([rng.normal(*shape) / 4 for shape in shapes], **settings).on(gradients=gradients)
+
+
+@problem.example
+def first_step(rng: Rng) -> Call:
+    """The first step."""
+    return call([rng.whole(3)], lr=0.1).on(gradients=[[rng.distinct(3) * 8 - 3]])
+
+
+@problem.example
+def three_steps(rng: Rng) -> Call:
+    """Three steps, with changing gradients."""
+    return _run(rng, [[4]], 3, lr=0.1)
+
+
+@problem.example
+def two_parameters(rng: Rng) -> Call:
+    """Two parameters of different shapes."""
+    return _run(rng, [[2, 3], [2]], 3, lr=0.1)
+
+
+@problem.example
+def from_a_generator(rng: Rng) -> Call:
+    """The parameters come from a generator, as from model.parameters()."""
+    return _run(rng, [[3], [2]], 2, lr=0.1).on(as_generator=True)
+
+
+@problem.hidden(tolerance=4e-6)
+def defaults(rng: Rng) -> Call:
+    """All settings at their defaults."""
+    return _run(rng, [rng.sizes(2, 2, 5)], 6)
+
+
+@problem.hidden
+def many_steps(rng: Rng) -> Call:
+    """Many steps."""
+    return _run(rng, [[rng.integer(3, 6)]], rng.integer(20, 25), lr=rng.number(0.02, 0.05))
+
+
+@problem.hidden
+def other_betas(rng: Rng) -> Call:
+    """Other betas."""
+    return _run(rng, [[6]], 5, lr=0.1, betas=(rng.number(0.5, 0.7), rng.number(0.8, 0.9)))
+
+
+@problem.hidden
+def other_eps(rng: Rng) -> Call:
+    """A large eps."""
+    return _run(rng, [[6]], 4, lr=0.1, eps=rng.choice([0.25, 0.5]))
+
+
+@problem.hidden
+def tiny_gradients(rng: Rng) -> Call:
+    """Gradients so small that the default eps matters."""
+    return _run(rng, [[6]], 3, size=1e-8, lr=0.1)
+
+
+@problem.hidden
+def same_shapes(rng: Rng) -> Call:
+    """Several parameters of one shape."""
+    return _run(rng, [rng.sizes(2, 2, 4)] * 3, 4, lr=0.1)
+
+
+@problem.hidden
+def unused_parameter(rng: Rng) -> Call:
+    """One parameter never gets a gradient."""
+    run = _run(rng, [[size] for size in rng.sizes(3, 2, 6)], 3, lr=0.1)
+    return run.on(gradients=[[first, None, last] for first, _, last in run.inputs["gradients"]])

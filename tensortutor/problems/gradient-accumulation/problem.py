@@ -1,0 +1,62 @@
+from typing import Any
+
+from tensortutor.grader.authoring import (
+    Call,
+    Problem,
+    Rng,
+    call,
+)
+
+from .probe import stepped
+
+problem = Problem("accumulated_step", probe=stepped)
+
+
+def _regression(rng: Rng, count: int, rows: int, calls: int = 1, **settings: Any) -> Call:
+    rounds = [
+        [(rng.normal(rows, 3), rng.normal(rows, 2)) for _ in range(count)] for _ in range(calls)
+    ]
+    return call().on(weight=rng.normal(2, 3), rounds=rounds, loss="MSELoss", lr=0.1, **settings)
+
+
+@problem.example
+def two_micro_batches(rng: Rng) -> Call:
+    """Two micro-batches of three rows."""
+    return _regression(rng, 2, 3)
+
+
+@problem.example
+def old_gradients(rng: Rng) -> Call:
+    """The weight still holds a gradient from earlier."""
+    return _regression(rng, 3, 2, old_gradient=rng.distinct(2, 3) * 4)
+
+
+@problem.hidden
+def one_micro_batch(rng: Rng) -> Call:
+    """A single micro-batch."""
+    return _regression(rng, 1, rng.integer(3, 6))
+
+
+@problem.hidden
+def many_micro_batches(rng: Rng) -> Call:
+    """Many micro-batches of one row."""
+    return _regression(rng, rng.integer(5, 8), 1)
+
+
+@problem.hidden
+def several_steps(rng: Rng) -> Call:
+    """Three steps in a row, with momentum."""
+    return _regression(rng, *rng.sizes(2, 3, 5), calls=3, momentum=0.9)
+
+
+@problem.hidden
+def classification(rng: Rng) -> Call:
+    """Another loss and another rate."""
+    count, rows, classes, features = rng.sizes(4, 3, 6)
+    batches = [(rng.normal(rows, features), rng.indices(rows, below=classes)) for _ in range(count)]
+    return call().on(
+        weight=rng.normal(classes, features),
+        rounds=[batches],
+        loss="CrossEntropyLoss",
+        lr=rng.number(0.3, 0.6),
+    )

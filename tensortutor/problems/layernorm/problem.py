@@ -1,0 +1,75 @@
+import torch
+
+from tensortutor.grader.authoring import (
+    BATCH_NORM,
+    Call,
+    Problem,
+    Rng,
+    ban,
+    call,
+    with_gradients,
+)
+
+NORMS = ban("a library normalisation", "native_layer_norm native_group_norm rms_norm")
+
+problem = Problem("my_layer_norm", ban=[NORMS, BATCH_NORM])
+
+
+def _features(rng: Rng, *leading: int, size: float = 1, **settings: float) -> Call:
+    width = rng.integer(6, 9)
+    x = (rng.normal(*leading, width) * 2 + rng.normal(*leading, 1)) * size
+    return call(x, rng.uniform(width, low=1.5, high=3), rng.normal(width), **settings)
+
+
+@problem.example
+def plain(rng: Rng) -> Call:
+    """Two rows, with scale 1 and shift 0."""
+    return call(rng.distinct(2, 4) * 4, torch.ones(4), torch.zeros(4))
+
+
+@problem.example
+def scale_and_shift(rng: Rng) -> Call:
+    """Each feature has its own scale and shift."""
+    return call(rng.distinct(3, 3) * 4, rng.distinct(3) * 4 + 1, rng.distinct(3) * 40)
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients reach the input, the scale and the shift."""
+    return _features(rng, 2)
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """A batch of vectors."""
+    return _features(rng, rng.integer(2, 5))
+
+
+@problem.hidden
+def sequences(rng: Rng) -> Call:
+    """A batch of sequences."""
+    return _features(rng, *rng.sizes(2, 2, 5))
+
+
+@problem.hidden
+def one_vector(rng: Rng) -> Call:
+    """A single vector, with no batch axis."""
+    return _features(rng)
+
+
+@problem.hidden
+def other_eps(rng: Rng) -> Call:
+    """A large eps."""
+    return _features(rng, rng.integer(2, 5), eps=rng.choice([0.25, 0.5]))
+
+
+@problem.hidden
+def faint(rng: Rng) -> Call:
+    """A variance so small that the default eps matters."""
+    return _features(rng, rng.integer(2, 5), size=1e-3)
+
+
+@problem.hidden(probe=with_gradients)
+def gradients_of_sequences(rng: Rng) -> Call:
+    """Gradients through four axes."""
+    return _features(rng, *rng.sizes(3, 2, 4))

@@ -1,0 +1,54 @@
+from tensortutor.grader.authoring import (
+    Call,
+    Problem,
+    Rng,
+    ban,
+    call,
+    unrolled,
+)
+
+problem = Problem(
+    "rnn_cell", ban=ban("a library RNN", "rnn_tanh_cell rnn_relu_cell rnn_tanh rnn_relu")
+)
+
+
+def _cell(rng: Rng, batch: int, inputs: int, hidden: int, *steps: int) -> Call:
+    x, h = rng.normal(*steps, batch, inputs), rng.uniform(batch, hidden, low=-1, high=1)
+    shapes = [(hidden, inputs), (hidden, hidden), (hidden,), (hidden,)]
+    return call(x, h, *(rng.normal(*shape) * 0.4 for shape in shapes))
+
+
+@problem.example
+def one_step(rng: Rng) -> Call:
+    """One step, for a batch of two."""
+    return _cell(rng, 2, 4, 3)
+
+
+@problem.example(probe=unrolled)
+def through_time(rng: Rng) -> Call:
+    """Three steps, and the gradients back through them."""
+    return _cell(rng, 2, 4, 3, 3)
+
+
+@problem.hidden
+def other_sizes(rng: Rng) -> Call:
+    """Every axis has its own size."""
+    return _cell(rng, *rng.sizes(3, 3, 7))
+
+
+@problem.hidden
+def all_sizes_equal(rng: Rng) -> Call:
+    """The batch, the input and the state have one size."""
+    return _cell(rng, *[rng.integer(3, 6)] * 3)
+
+
+@problem.hidden
+def sizes_of_one(rng: Rng) -> Call:
+    """One sequence with one feature."""
+    return _cell(rng, 1, 1, rng.integer(3, 6))
+
+
+@problem.hidden(probe=unrolled, tolerance=1e-4)
+def long_sequence(rng: Rng) -> Call:
+    """A longer sequence, and the gradients back through it."""
+    return _cell(rng, *rng.sizes(3, 2, 5), rng.integer(6, 8))

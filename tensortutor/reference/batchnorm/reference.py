@@ -1,0 +1,162 @@
+from collections.abc import Callable
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from tensortutor.grader.authoring import (
+    alternative,
+    mistake,
+)
+
+
+def reference(
+    x: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    eps: float = 1e-5,
+    momentum: float = 0.1,
+    training: bool = True,
+) -> Tensor:
+    return F.batch_norm(x, running_mean, running_var, gamma, beta, training, momentum, eps)
+
+
+def _by_hand(
+    x: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    eps: float = 1e-5,
+    momentum: float = 0.1,
+    training: bool = True,
+    *,
+    correction: int = 0,
+    divisor: Callable[[Tensor, float], Tensor] = lambda variance, eps: (variance + eps).sqrt(),
+    tracked: Callable[[Tensor], Tensor] = lambda x: x.var(0),
+    detach_batch: bool = False,
+    detach_update: bool = True,
+    always_running: bool = False,
+    always_update: bool = False,
+) -> Tensor:
+    """With no keyword given, the same as the reference."""
+    if training or always_update:
+        seen = x.detach() if detach_update else x
+        running_mean.lerp_(seen.mean(0), momentum)
+        running_var.lerp_(tracked(seen), momentum)
+    mean, variance = running_mean, running_var
+    if training and not always_running:
+        variance, mean = torch.var_mean(x.detach() if detach_batch else x, 0, correction=correction)
+    return gamma * (x - mean) / divisor(variance, eps) + beta
+
+
+@alternative
+def biased_running_variance(*tensors: Tensor, **settings: Any) -> Tensor:
+    return _by_hand(*tensors, **settings, tracked=lambda x: x.var(0, correction=0))
+
+
+@mistake
+def unbiased_output(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You normalise with the variance that divides by N − 1, which is what `var` gives by default.
+    The output needs `correction=0`.
+    """
+    return _by_hand(*tensors, **settings, correction=1)
+
+
+@mistake
+def eps_outside_the_root(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You add `eps` to the standard deviation. It is added to the variance, under the root."""
+    return _by_hand(*tensors, **settings, divisor=lambda variance, eps: variance.sqrt() + eps)
+
+
+@mistake
+def no_eps(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`eps` is never added, so a nearly constant feature is blown up. Add it to the variance."""
+    return _by_hand(*tensors, **settings, divisor=lambda variance, eps: variance.sqrt())
+
+
+@mistake
+def no_square_root(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You divide by the variance. Divide by its square root."""
+    return _by_hand(*tensors, **settings, divisor=lambda variance, eps: variance + eps)
+
+
+@mistake
+def not_in_place(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The caller's running statistics never change. Assigning to their names does not reach them:
+    use `copy_`, `mul_` and `add_`, or `lerp_`.
+    """
+    return reference(*tensors[:3], *(statistic.clone() for statistic in tensors[3:]), **settings)
+
+
+@mistake
+def momentum_reversed(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The momentum is the wrong way round. It is the weight of the new batch, and the old value
+    gets `1 - momentum`.
+    """
+    return reference(*tensors, **settings | {"momentum": 1 - settings.get("momentum", 0.1)})
+
+
+@mistake
+def fixed_momentum(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You always update with 0.1. Use the argument `momentum`."""
+    return reference(*tensors, **settings | {"momentum": 0.1})
+
+
+@mistake
+def overwrites_the_statistics(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The running statistics are replaced by the batch's. They should move only part of the way."""
+    return reference(*tensors, **settings | {"momentum": 1.0})
+
+
+@mistake
+def always_training(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`training=False` has no effect. In eval mode, normalise with the running statistics and leave
+    them as they are.
+    """
+    return _by_hand(*tensors, **settings | {"training": True})
+
+
+@mistake
+def updates_in_eval(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The running statistics change in eval mode too. Update them only in training."""
+    return _by_hand(*tensors, **settings, always_update=True)
+
+
+@mistake
+def running_statistics_in_training(*tensors: Tensor, **settings: Any) -> Tensor:
+    """In training you normalise with the running statistics. Use the batch's own; the running ones
+    are for eval mode.
+    """
+    return _by_hand(*tensors, **settings, always_running=True)
+
+
+@mistake
+def detached_statistics(*tensors: Tensor, **settings: Any) -> Tensor:
+    """Your output is right, but the batch's mean and variance are cut off from autograd. Detach
+    them only for the running update.
+    """
+    return _by_hand(*tensors, **settings, detach_batch=True)
+
+
+@mistake
+def statistics_in_the_graph(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The running statistics become part of the autograd graph, which would then grow with every
+    batch. Update them under `torch.no_grad()`.
+    """
+    return _by_hand(*tensors, **settings, detach_update=False)
+
+
+@mistake
+def variance_not_updated(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`running_mean` is updated, but `running_var` keeps its old values."""
+    return reference(*tensors[:4], tensors[4].clone(), **settings)
+
+
+@mistake
+def tracks_the_deviation(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`running_var` moves towards the batch's standard deviation. It should track the variance."""
+    return _by_hand(*tensors, **settings, tracked=lambda x: x.std(0))

@@ -1,0 +1,111 @@
+import math
+
+import torch
+from torch import Tensor, nn
+
+from tensortutor.grader.authoring import (
+    mistake,
+)
+
+
+def reference(parameters: list[Tensor], max_norm: float) -> float:
+    return nn.utils.clip_grad_norm_(parameters, max_norm).item()
+
+
+def _norm(parameters: list[Tensor]) -> float:
+    return nn.utils.get_total_norm([p.grad for p in parameters]).item()
+
+
+def _clip_as_if(norm: float, parameters: list[Tensor], max_norm: float) -> float:
+    nn.utils.clip_grads_with_norm_(parameters, max_norm, torch.tensor(norm))
+    return norm
+
+
+@mistake
+def clips_each_by_itself(parameters: list[Tensor], max_norm: float) -> float:
+    """Each gradient is clipped by its own norm, which changes the direction of the step. Scale them
+    all by one factor, from the total norm.
+    """
+    norm = _norm(parameters)
+    for parameter in parameters:
+        reference([parameter], max_norm)
+    return norm
+
+
+@mistake
+def clamps_the_values(parameters: list[Tensor], max_norm: float) -> float:
+    """You cut off each value at `max_norm`, which is clipping by value. Scale the whole gradient,
+    so that its direction stays the same.
+    """
+    norm = _norm(parameters)
+    nn.utils.clip_grad_value_(parameters, max_norm)
+    return norm
+
+
+@mistake
+def adds_the_norms(parameters: list[Tensor], max_norm: float) -> float:
+    """You add up the gradients' norms. Add up their squares, and take the root of that."""
+    return _clip_as_if(sum(_norm([p]) for p in parameters), parameters, max_norm)
+
+
+@mistake
+def no_square_root(parameters: list[Tensor], max_norm: float) -> float:
+    """You use the sum of the squares. The norm is its square root."""
+    return _clip_as_if(_norm(parameters) ** 2, parameters, max_norm)
+
+
+@mistake
+def root_of_the_norms(parameters: list[Tensor], max_norm: float) -> float:
+    """You take the root of the sum of the norms. Square each norm before you add."""
+    return _clip_as_if(math.sqrt(sum(_norm([p]) for p in parameters)), parameters, max_norm)
+
+
+@mistake
+def norm_of_the_values(parameters: list[Tensor], max_norm: float) -> float:
+    """You measure the parameters themselves. Their gradients are in `.grad`."""
+    return _clip_as_if(nn.utils.get_total_norm(parameters).item(), parameters, max_norm)
+
+
+@mistake
+def always_scales(parameters: list[Tensor], max_norm: float) -> float:
+    """Short gradients are stretched to `max_norm`. Scale only when the norm is over the limit."""
+    norm = _norm(parameters)
+    for parameter in parameters:
+        parameter.grad *= max_norm / (norm + 1e-6)
+    return norm
+
+
+@mistake
+def always_divides(parameters: list[Tensor], max_norm: float) -> float:
+    """Short gradients are stretched to `max_norm`, and a norm of 0 is divided by. Scale only when
+    the norm is over the limit.
+    """
+    norm = _norm(parameters)
+    for parameter in parameters:
+        parameter.grad = parameter.grad * max_norm / norm
+    return norm
+
+
+@mistake
+def clips_to_one(parameters: list[Tensor], max_norm: float) -> float:
+    """A long gradient ends with norm 1. Multiply by `max_norm / norm`, so that it ends at the
+    limit.
+    """
+    norm = _norm(parameters)
+    return reference(parameters, 1) if norm > max_norm else norm
+
+
+@mistake
+def not_in_place(parameters: list[Tensor], max_norm: float) -> float:
+    """The norm is right, but the gradients never change. Write into `p.grad`, with `mul_` for
+    example.
+    """
+    return _norm(parameters)
+
+
+@mistake
+def returns_the_clipped_norm(parameters: list[Tensor], max_norm: float) -> float:
+    """You return the norm after clipping. Return the one before: that is the one that shows a
+    spike.
+    """
+    return min(reference(parameters, max_norm), max_norm)

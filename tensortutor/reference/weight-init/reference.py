@@ -1,0 +1,87 @@
+import math
+
+import torch
+from torch import Tensor, nn
+
+from tensortutor.grader.authoring import (
+    mistake,
+)
+
+
+def reference(weight: Tensor) -> Tensor:
+    return nn.init.kaiming_normal_(weight, nonlinearity="relu")
+
+
+@mistake
+def not_in_place(weight: Tensor) -> Tensor:
+    """The caller's tensor keeps its old values. Assigning to the name `weight` does not reach it:
+    use a method such as `normal_` or `copy_`.
+    """
+    return reference(weight.clone())
+
+
+@mistake
+def returns_a_copy(weight: Tensor) -> Tensor:
+    """You fill the tensor, but return another object. Return `weight` itself."""
+    return reference(weight).clone()
+
+
+@mistake
+def same_every_time(weight: Tensor) -> Tensor:
+    """Every call gives the same values, so layers of one shape would start alike. Draw new ones,
+    without setting the seed.
+    """
+    torch.manual_seed(0)
+    return reference(weight)
+
+
+@mistake
+def never_negative(weight: Tensor) -> Tensor:
+    """None of your weights is negative. `torch.rand` draws from 0 to 1; the normal distribution is
+    `torch.randn` or `normal_`.
+    """
+    return weight.uniform_(0, math.sqrt(2 / weight.shape[1]))
+
+
+@mistake
+def uses_fan_out(weight: Tensor) -> Tensor:
+    """You divide by the number of outputs. The inputs run along axis 1, so fan_in is
+    `weight.shape[1]`.
+    """
+    return nn.init.kaiming_normal_(weight, mode="fan_out")
+
+
+@mistake
+def no_factor_of_two(weight: Tensor) -> Tensor:
+    """Your variance is `1 / fan_in`. A ReLU zeroes half of the values, and the factor 2 makes up
+    for that.
+    """
+    return nn.init.kaiming_normal_(weight, nonlinearity="linear")
+
+
+@mistake
+def xavier(weight: Tensor) -> Tensor:
+    """`2 / (fan_in + fan_out)` is Xavier's variance. Kaiming's uses fan_in alone."""
+    return nn.init.xavier_normal_(weight)
+
+
+@mistake
+def variance_for_deviation(weight: Tensor) -> Tensor:
+    """`2 / fan_in` is the variance. The standard deviation is its square root."""
+    return weight.normal_(0, 2 / weight.shape[1])
+
+
+@mistake
+def not_scaled(weight: Tensor) -> Tensor:
+    """Your weights have a standard deviation of 1, whatever the size of the layer. Scale them by
+    `sqrt(2 / fan_in)`.
+    """
+    return weight.normal_()
+
+
+@mistake
+def uniform(weight: Tensor) -> Tensor:
+    """You draw from a uniform distribution. That is Kaiming's other variant; this problem asks for
+    the normal one.
+    """
+    return nn.init.kaiming_uniform_(weight)
