@@ -11,6 +11,8 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from tensortutor.app.errors import Unavailable
+
 TEMPLATES = Path(__file__).parent.parent / "templates"
 STATIC = TEMPLATES.with_name("static")
 MANIFEST = STATIC / "manifest.json"
@@ -44,6 +46,8 @@ class StaticAssets(StaticFiles):
     """Serves the copies compressed at build time. Names hold a hash, so they never expire."""
 
     def __init__(self) -> None:
+        if not MANIFEST.exists():
+            raise Unavailable("The pages' styles and scripts are not built. Run `make assets`.")
         super().__init__(directory=STATIC)
 
     async def get_response(self, path: str, scope: Scope) -> Response:

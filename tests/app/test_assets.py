@@ -1,9 +1,12 @@
 import json
 import re
 
+import pytest
 import torch
 
+from tensortutor.app import assets
 from tensortutor.app.assets import STATIC, TEMPLATES, asset
+from tensortutor.app.errors import Unavailable
 
 
 def test_assets_are_precompressed_and_cached_for_good(client):
@@ -34,3 +37,9 @@ def test_the_editor_completes_only_names_that_torch_has():
         for part in owner.split(".")[1:]:
             module = getattr(module, part)
         assert [name for name in names.split() if not hasattr(module, name)] == []
+
+
+def test_a_checkout_that_was_never_built_says_what_to_run(monkeypatch, tmp_path):
+    monkeypatch.setattr(assets, "MANIFEST", tmp_path / "manifest.json")
+    with pytest.raises(Unavailable, match="make assets"):
+        assets.StaticAssets()

@@ -37,6 +37,7 @@ class ProblemStanding:
     attempts: int
     attempts_left: int | None
     solved: bool
+    solved_too_early: bool
 
     @property
     def points(self) -> float | None:
@@ -91,11 +92,15 @@ def standings(
         member = member_in[assignment.course_id]
         terms, problems = terms_of(assignment, member.id), []
         for assigned in assignment.problems:
-            made = counted(attempts.get((member.id, assigned.problem_id), []), terms)
+            sent = attempts.get((member.id, assigned.problem_id), [])
+            made = counted(sent, terms)
             solved = any(attempt.score == 1 for attempt in made)
+            early = any(each.score == 1 and each.received_at < terms.opens_at for each in sent)
             left = attempts_left(made, terms)
             problems.append(
-                ProblemStanding(assigned, grades.get(assigned.id), len(made), left, solved)
+                ProblemStanding(
+                    assigned, grades.get(assigned.id), len(made), left, solved, early and not solved
+                )
             )
         return Standing(assignment, member, terms, problems)
 

@@ -9,7 +9,7 @@ from tensortutor.app.courses.invitations import new_join_code
 from tensortutor.app.courses.members import enrol
 from tensortutor.app.courses.models import Course, CourseRole
 from tensortutor.app.courses.schemas import CourseChanges, NewCourse
-from tensortutor.app.courses.signals import course_times_changed
+from tensortutor.app.courses.signals import Retiming, course_times_changed
 from tensortutor.app.database import now
 
 
@@ -23,7 +23,7 @@ def create_course(session: Session, instructor: User, details: NewCourse) -> Acc
 def change_course(session: Session, access: Access, changes: CourseChanges) -> None:
     """A new time zone keeps every open and due time at its instant."""
     course, notes = access.course, []
-    rezoned = changes.timezone not in (None, course.timezone)
+    old_zone, archived_at = course.zone, course.archived_at
     for name, value in changes.model_dump(exclude={"archived"}, exclude_none=True).items():
         if value != getattr(course, name):
             notes.append(f"Set {name.replace('_', ' ')} to {value}.")
@@ -34,5 +34,6 @@ def change_course(session: Session, access: Access, changes: CourseChanges) -> N
         notes.append("Reopened the course." if reopened else "Archived the course.")
     if notes:
         audit.record(session, access, "course", " ".join(notes))
-    if rezoned or reopened:
-        course_times_changed.send(session, course)
+    if reopened or course.zone != old_zone:
+        change = Retiming(course, old_zone, archived_at if reopened else None)
+        course_times_changed.send(session, change)

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tensortutor.app.accounts.permissions import Caller, allow
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.courses.access import Access, in_course
 from tensortutor.app.courses.models import CourseRole
@@ -14,3 +15,10 @@ ReadsOwnGrades = Annotated[Access, in_course(Scope.GRADES_READ)]
 ReadsGrades = Annotated[Access, in_course(Scope.GRADES_READ, CourseRole.ASSISTANT)]
 AdjustsGrades = Annotated[Access, in_course(Scope.GRADES_WRITE, CourseRole.ASSISTANT)]
 Regrades = Annotated[Access, in_course(Scope.GRADES_WRITE, CourseRole.INSTRUCTOR)]
+Writer = Annotated[Caller, allow(Scope.COURSES_WRITE)]
+
+
+def check_may_appoint(caller: Caller, role: CourseRole) -> None:
+    """Whoever can make someone staff can make themselves staff, with none of their limits."""
+    if role is not CourseRole.STUDENT:
+        caller.check_scope(Scope.USERS_WRITE)

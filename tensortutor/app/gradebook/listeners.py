@@ -4,25 +4,22 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.assignments.models import Extension
-from tensortutor.app.courses.models import Course, Member
+from tensortutor.app.courses.models import Member
 from tensortutor.app.courses.signals import course_times_changed, members_changed, members_merging
 from tensortutor.app.gradebook.computing import after_result, recompute
 from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.gradebook.overrides import write_override
+from tensortutor.app.gradebook.retiming import move_deadlines
 from tensortutor.app.submissions.signals import submission_graded
 
 submission_graded.connect(after_result)
+course_times_changed.connect(move_deadlines)
 
 
 @members_changed.connect
 def count_their_work(session: Session, members: list[Member]) -> None:
     session.flush()
     recompute(session, members[0].course_id, member_ids=[member.id for member in members])
-
-
-@course_times_changed.connect
-def move_deadlines(session: Session, course: Course) -> None:
-    recompute(session, course.id)
 
 
 @members_merging.connect

@@ -28,7 +28,7 @@ class Figures(BaseModel):
     attempts_to_solve: list[SolvedAt]
     stuck: int = Field(description="Students with three or more attempts, and none that passed.")
     submissions: int = Field(examples=[903])
-    as_of: datetime = Field(description="From 1,000 submissions on, figures are counted ahead.")
+    as_of: datetime = Field(description="A large course's figures are counted ahead.")
 
 
 class CommonMistake(BaseModel):

@@ -1,7 +1,7 @@
 """Figures that take long to count are stored, and counted again in the background.
 
-A term's half a million submissions take seconds to count. A small problem's are always counted
-afresh.
+A term's half a million submissions take seconds to count, so a large course's are counted before
+anyone asks. A small course's are always counted afresh.
 """
 
 from collections.abc import Sequence
@@ -11,16 +11,17 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.catalog.models import Problem
-from tensortutor.app.courses.models import Course
+from tensortutor.app.courses.models import Course, Member
 from tensortutor.app.database import now, upsert
 from tensortutor.app.insight.figures import common_mistakes, figures_of
 from tensortutor.app.insight.groups import count_waiting
 from tensortutor.app.insight.models import Snapshot
 from tensortutor.app.insight.schemas import Figures, ProblemInsight
+from tensortutor.app.insight.scope import problems_of
 from tensortutor.app.regrades.models import Regrade
 from tensortutor.app.submissions.models import Submission
 
-LARGE_SUBMISSIONS = 1000
+LARGE_SUBMISSIONS = 5000
 REFRESH_SECONDS = 30.0
 # A submission may be graded this long after it was received, and so after the last count.
 _QUEUEING = timedelta(minutes=5)
@@ -29,22 +30,12 @@ _LONGEST_KEPT = timedelta(hours=1)
 
 
 def figures_for(session: Session, course_id: int, problems: Sequence[Problem]) -> list[Figures]:
-    """The caller commits, as a problem that has grown large gets its snapshot here."""
-    kept = select(Snapshot).where(Snapshot.course_id == course_id)
-    kept = kept.where(Snapshot.problem_id.in_(problem.id for problem in problems))
-    found: dict[int, Figures] = {
-        snapshot.problem_id: ProblemInsight.model_validate_json(snapshot.insight)
-        for snapshot in session.scalars(kept)
-    }
+    if not _is_large(session, course_id):
+        return figures_of(session, course_id, problems)
+    found: dict[int, Figures] = dict(_kept(session, course_id))
     others = [problem for problem in problems if problem.id not in found]
-    large = {}
     for problem, figures in zip(others, figures_of(session, course_id, others), strict=True):
         found[problem.id] = figures
-        if figures.submissions >= LARGE_SUBMISSIONS:
-            found[problem.id] = large[problem.id] = _complete(session, course_id, problem, figures)
-    # Written last, so that no submission waits for the database while this counts.
-    for problem_id, insight in large.items():
-        _keep(session, course_id, problem_id, insight)
     return [found[problem.id] for problem in problems]
 
 
@@ -56,17 +47,30 @@ def insight_for(session: Session, course_id: int, problem: Problem) -> ProblemIn
 
 
 def refresh(session: Session) -> None:
-    """Count again wherever something may have changed, and commit each."""
-    rows = session.execute(
-        select(Snapshot, Problem, Course).join_from(Snapshot, Problem).join_from(Snapshot, Course)
-    )
-    for snapshot, problem, course in rows.all():
-        if _is_stale(
-            session, course, problem, ProblemInsight.model_validate_json(snapshot.insight)
-        ):
-            [figures] = figures_of(session, course.id, [problem])
-            _keep(session, course.id, problem.id, _complete(session, course.id, problem, figures))
-            session.commit()
+    """Count wherever something may have changed, and commit each."""
+    for course in session.scalars(select(Course)).all():
+        if not _is_large(session, course.id):
+            continue
+        problems = session.scalars(problems_of(course.id)).all()
+        kept = _kept(session, course.id)
+        for problem in problems:
+            if problem.id not in kept or _is_stale(session, course, problem, kept[problem.id]):
+                [figures] = figures_of(session, course.id, [problem])
+                insight = _complete(session, course.id, problem, figures)
+                _keep(session, course.id, problem.id, insight)
+                session.commit()
+
+
+def _is_large(session: Session, course_id: int) -> bool:
+    """Practice is in this count too, which lets it read an index alone."""
+    members = select(Member.user_id).where(Member.course_id == course_id)
+    sent = select(Submission.id).where(Submission.user_id.in_(members))
+    return session.scalar(sent.offset(LARGE_SUBMISSIONS - 1).limit(1)) is not None
+
+
+def _kept(session: Session, course_id: int) -> dict[int, ProblemInsight]:
+    rows = select(Snapshot.problem_id, Snapshot.insight).where(Snapshot.course_id == course_id)
+    return {at: ProblemInsight.model_validate_json(text) for at, text in session.execute(rows)}
 
 
 def _is_stale(session: Session, course: Course, problem: Problem, kept: ProblemInsight) -> bool:

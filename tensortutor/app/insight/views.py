@@ -14,13 +14,11 @@ from tensortutor.app.paging import Page, PageRequest, paginate
 def overview(db: Session, course_id: int, paging: PageRequest) -> Page[Figures]:
     problems = paginate(db, problems_of(course_id), paging, lambda p: p, *TEACHING_ORDER)
     figures = snapshots.figures_for(db, course_id, problems.items)
-    db.commit()
     return Page(items=figures, next=problems.next)
 
 
 def insight(db: Session, grouper: Grouper, course_id: int, problem: Problem) -> ProblemInsight:
     found = snapshots.insight_for(db, course_id, problem)
-    db.commit()
     if found.waiting:
         grouper.search_all_soon()
     return found

@@ -135,3 +135,11 @@ def test_a_course_can_forbid_giving_up(room, instructor):
         True,
         True,
     )
+
+
+def test_a_student_is_told_that_a_pass_from_before_the_opening_earns_nothing(room):
+    room.sent(RIGHT, days=-2)
+    room.assign(opens=-1)
+    assert "Submit it again" in room.learner.get("/problems/double").text
+    room.sent(RIGHT)
+    assert "Submit it again" not in room.learner.get("/problems/double").text

@@ -157,3 +157,19 @@ def test_people_are_found_whatever_the_case_or_accents_and_their_text_stays_text
     assert "&lt;b&gt;Núñez" in room.teacher.get(f"{room.path}/people").text
     taken = room.teacher.post(f"{room.api}/members", json={"email": "INES@school.test"})
     assert taken.status_code == 409
+
+
+def test_a_token_cannot_escape_its_scopes_by_appointing_staff(room, client_for, instructor):
+    narrow = client_for(instructor, scopes=["courses:write"])
+    members, teacher = f"{room.api}/members", {"email": "new@example.edu", "role": "instructor"}
+    wide = client_for(instructor, scopes=["courses:write", "users:write"])
+    invitation = f"{members}/{succeeded(wide.post(members, json=teacher))['id']}/invitation"
+    refusals = [
+        narrow.post(members, json=teacher | {"email": "other@example.edu"}),
+        narrow.patch(f"{members}/{room.member.id}", json={"role": "assistant"}),
+        narrow.get(invitation),
+        narrow.post(invitation),
+    ]
+    assert [each.json().get("code") for each in refusals] == ["missing-scope"] * 4
+    place = succeeded(narrow.post(members, json={"email": "student@example.edu"}))
+    assert narrow.get(f"{members}/{place['id']}/invitation").is_success

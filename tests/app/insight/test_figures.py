@@ -53,13 +53,13 @@ def test_an_applied_regrade_counts(db, room):
     assert room.get("/insight/double")["solved"] == 1
 
 
-def test_a_large_problems_figures_are_stored_and_then_refreshed(app, db, room, monkeypatch):
+def test_a_large_courses_figures_are_counted_before_anyone_asks(app, db, room, monkeypatch):
     app.state.grouper.stop()
     monkeypatch.setattr(snapshots, "LARGE_SUBMISSIONS", 2)
     learner = room.student(SQUARES, SQUARES)
-    stored = room.get("/insight/double")
+    snapshots.refresh(db)
     room.submit(learner, RIGHT)
-    assert room.get("/insight/double") == stored
+    stored = room.get("/insight/double")
     snapshots.refresh(db)
     [overview] = room.get("/insight")["items"]
     assert (stored["solved"], overview["solved"]) == (0, 1)

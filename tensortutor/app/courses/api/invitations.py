@@ -15,7 +15,7 @@ from tensortutor.app.courses.access import Access, access_of, find_member, in_co
 from tensortutor.app.courses.invitations import find_door, invitation, new_join_code, personal_code
 from tensortutor.app.courses.listing import people
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, CourseRole, Member
-from tensortutor.app.courses.permissions import RunsCourse
+from tensortutor.app.courses.permissions import RunsCourse, Writer, check_may_appoint
 from tensortutor.app.courses.schemas import CourseOut, Invitation, JoinDetails
 from tensortutor.app.errors import Conflict, NotFound
 from tensortutor.app.fields import Id, Line
@@ -34,9 +34,7 @@ class JoinRequest(JoinDetails):
 
 
 @router.post("/join")
-def join_course(
-    db: Db, caller: Annotated[Caller, allow(Scope.COURSES_WRITE)], details: JoinRequest
-) -> CourseOut:
+def join_course(db: Db, caller: Writer, details: JoinRequest) -> CourseOut:
     """With the course's code, or a personal one."""
     joining.check_own_session(caller.credential)
     door = find_door(db, details.code)
@@ -79,17 +77,23 @@ def download_invitations(request: Request, db: Db, access: RunsCourse) -> Respon
 
 
 @router.get(f"{_MEMBER}/invitation")
-def read_invitation(request: Request, db: Db, access: RunsCourse, member_id: Id) -> Invitation:
+def read_invitation(
+    request: Request, db: Db, access: RunsCourse, caller: Writer, member_id: Id
+) -> Invitation:
     member = find_member(db, access, member_id)
+    check_may_appoint(caller, member.role)
     if member.user_id:
         raise Conflict("They have joined already.")
     return invitation(request, personal_code(db, member))
 
 
 @router.post(f"{_MEMBER}/invitation")
-def replace_invitation(request: Request, db: Db, access: RunsCourse, member_id: Id) -> Invitation:
+def replace_invitation(
+    request: Request, db: Db, access: RunsCourse, caller: Writer, member_id: Id
+) -> Invitation:
     """The link before it stops working, and an account that claimed the place loses it."""
     member = find_member(db, access, member_id)
+    check_may_appoint(caller, member.role)
     members.reinvite(db, access, member)
     db.commit()
     return invitation(request, personal_code(db, member))

@@ -2,21 +2,18 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
 
-from tensortutor.app.accounts.permissions import Caller, allow
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.courses import joining, members
 from tensortutor.app.courses.access import find_member
 from tensortutor.app.courses.listing import Search, people
 from tensortutor.app.courses.models import CourseRole, Member
-from tensortutor.app.courses.permissions import AssistsCourse, RunsCourse
+from tensortutor.app.courses.permissions import AssistsCourse, RunsCourse, Writer, check_may_appoint
 from tensortutor.app.courses.schemas import Match, MemberChanges, MemberOut, NewMember
 from tensortutor.app.fields import Id, Line
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.site import Db
 
 router = APIRouter(prefix="/courses/{course_id}", tags=["Members"])
-
-Writer = Annotated[Caller, allow(Scope.COURSES_WRITE)]
 
 
 @router.get("/members")
@@ -43,6 +40,7 @@ def add_member(
     """Make a place, to be claimed by invitation. A known `external_id` returns its member: 200."""
     if details.external_id:
         caller.check_scope(Scope.USERS_WRITE)
+    check_may_appoint(caller, details.role)
     if member := members.with_external_id(db, access.course, details.external_id):
         response.status_code = 200
     else:
@@ -63,6 +61,7 @@ def change_member(
     """This changes the course's record of them, and never their account."""
     if changes.external_id:
         caller.check_scope(Scope.USERS_WRITE)
+    check_may_appoint(caller, changes.role)
     member = find_member(db, access, member_id)
     members.change_member(db, access, member, changes)
     db.commit()
