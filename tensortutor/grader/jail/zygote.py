@@ -1,6 +1,7 @@
 """The warm process that every jail is forked from. Trusts only the supervisor's orders."""
 
 import contextlib
+import ctypes
 import os
 import select
 import signal
@@ -22,6 +23,9 @@ from tensortutor.grader.student.runner import serve_as_student
 
 _ROLE: Decoder[Load | OpenProblem] = Decoder(Load | OpenProblem)
 _FORKS_THAT_REPAY_HUGE_PAGES = 12
+# os.fork would also run the hooks that repair locks and threads, at the cost of copying 300 pages.
+# The zygote has one thread, so there is nothing to repair.
+_fork = ctypes.PyDLL(None).fork
 
 
 def main(control_fd: int) -> None:
@@ -66,8 +70,9 @@ class _Zygote:
                 self._kill(pid, report=order == Order.AWAIT)
 
     def _fork(self, channel_fd: int) -> None:
-        if os.fork() == 0:
+        if _fork() == 0:
             _become_jail(self._confinement, channel_fd)
+        # If the fork failed, this is how the supervisor learns of it.
         os.close(channel_fd)
         self._forks += 1
         if self._forks == _FORKS_THAT_REPAY_HUGE_PAGES:
