@@ -24,8 +24,9 @@ from tensortutor.grader.text import clip
 _FROM_STUDENT: Decoder[object] = Decoder(Outcome | Printed | Position | ImportRequest)
 _MOST_MESSAGES_PER_STEP = 2 * limits.PRINTED_CHARACTERS
 _MOST_RESULT_BYTES = 4 * limits.RESULT_BYTES
-# Plain loops fit in a quarter of the limit, so code that has hung once need not get more.
-_SHARE_AFTER_A_TIMEOUT = 0.25
+# Of a case's time, after that many timeouts in a row. Plain loops fit in a quarter, and code that
+# hangs on case after case should not keep its author waiting.
+_SHARE_AFTER_TIMEOUTS = (1, 1 / 4, 1 / 8, 1 / 16)
 _SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGBUS: "a bus error",
@@ -48,7 +49,7 @@ class Execution:
         self._load = load
         self._on_slow = on_slow
         self._is_slow = False
-        self._step_limit = load.task.case_seconds
+        self._timeouts_in_a_row = 0
         self._result_bytes = 0
         self._spent = 0.0
         self._step = Usage()
@@ -100,9 +101,9 @@ class Execution:
             self._jail = None
 
     def _await_case(self) -> Outcome:
-        outcome = self._await_step(self._step_limit)
-        if outcome.status == "timeout":
-            self._step_limit = self._load.task.case_seconds * _SHARE_AFTER_A_TIMEOUT
+        share = _SHARE_AFTER_TIMEOUTS[: self._timeouts_in_a_row + 1][-1]
+        outcome = self._await_step(self._load.task.case_seconds * share)
+        self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if outcome.status == "timeout" else 0
         if outcome.status == "memory":
             self._drop_jail()
         return outcome

@@ -1,8 +1,9 @@
 """The supervisor's end of the judges. They run instructors' code, so they are jailed too."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -34,17 +35,21 @@ class Judge:
         if self.task is not None:
             self._seconds += self.task.submission_seconds
 
-    def ask(self, request: object, reply_type: Any) -> Any:
+    def ask(
+        self, request: object, reply_type: Any, on_slow: Callable[[], object] | None = None
+    ) -> Any:
+        """`on_slow` hears of a long request, so that its job can make room. The judge goes on."""
         self.send(request)
-        return self.receive(reply_type)
+        return self.receive(reply_type, on_slow)
 
     def send(self, request: object) -> None:
         self._started = self.jail.usage()
         self.jail.send(request)
 
-    def receive(self, reply_type: Any) -> Any:
+    def receive(self, reply_type: Any, on_slow: Callable[[], object] | None = None) -> Any:
         try:
-            message = self.jail.receive(_FROM_JUDGE, _MOST_ANSWER_BYTES, self._watch)
+            watch = partial(self._watch, on_slow)
+            message = self.jail.receive(_FROM_JUDGE, _MOST_ANSWER_BYTES, watch)
             if isinstance(message, Fault):
                 raise ProblemFault(clip(message.message, 2000), message.file[:40], message.line)
             return msgspec.msgpack.decode(message.payload, type=reply_type)
@@ -53,8 +58,11 @@ class Judge:
         except (JailMisbehaved, msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise ProblemFault("The problem's code gave a reply too large or malformed.") from error
 
-    def _watch(self) -> None:
-        if (self.jail.usage() - self._started).seconds > self._seconds:
+    def _watch(self, on_slow: Callable[[], object] | None) -> None:
+        seconds = (self.jail.usage() - self._started).seconds
+        if on_slow and seconds > limits.SLOW_AFTER_SECONDS:
+            on_slow()
+        if seconds > self._seconds:
             raise ProblemFault(f"The problem's code ran for more than {self._seconds:g} s.")
 
 

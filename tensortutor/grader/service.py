@@ -82,10 +82,7 @@ class Grader:
             return self.ask(package, Mark(source), Report)
         is_starter = same_code(source, package.files["starter.py"])
         job = _Job(package, source, Draw(seed, hidden), expression, on_slow and cache(on_slow))
-        report: Report = self._with_judge(
-            package,
-            lambda nursery, judge: judge.ask(Assess(job.run(nursery, judge), is_starter), Report),
-        )
+        report: Report = self._judge_job(job, lambda attempt: Assess(attempt, is_starter), Report)
         return report
 
     def fingerprint(
@@ -95,12 +92,7 @@ class Grader:
         if package.about.kind == "worksheet":
             return None
         job = _Job(package, source, Draw(seed, True), None, on_slow and cache(on_slow))
-        fingerprint: bytes | None = self._with_judge(
-            package,
-            lambda nursery, judge: judge.ask(
-                TakeFingerprint(job.run(nursery, judge)), bytes | None
-            ),
-        )
+        fingerprint: bytes | None = self._judge_job(job, TakeFingerprint, bytes | None)
         return fingerprint
 
     def same_behaviour(
@@ -119,6 +111,12 @@ class Grader:
     def ask(self, package: ProblemPackage, request: object, reply_type: Any) -> Any:
         """Put one request to the problem's judge."""
         return self._with_judge(package, lambda nursery, judge: judge.ask(request, reply_type))
+
+    def _judge_job(self, job: "_Job", request: Callable[[Attempt], object], reply_type: Any) -> Any:
+        def work(nursery: Nursery, judge: Judge) -> Any:
+            return judge.ask(request(job.run(nursery, judge)), reply_type, job.on_slow)
+
+        return self._with_judge(job.package, work)
 
     def _with_judge(self, package: ProblemPackage, work: Callable[[Nursery, Judge], Any]) -> Any:
         nursery, judges = self._processes()

@@ -134,6 +134,23 @@ def test_a_slow_job_asks_once_and_stops_if_refused(grader):
     assert grader.grade(doubling(), RIGHT, 1, on_slow=lambda: False).verdict == "passed"
 
 
+def test_a_slow_judge_lets_its_job_make_room_and_goes_on(grader):
+    asked = []
+    slow = "import time; time.sleep(0.2); return x * 2"
+    package = doubling(reference=DOUBLING_REFERENCE.replace("return x * 2", slow))
+    report = grader.grade(package, RIGHT, 1, on_slow=lambda: asked.append(1))
+    assert (report.verdict, asked) == ("passed", [1])
+
+
+def test_code_that_hangs_again_and_again_gets_less_time(grader):
+    report = grader.grade(doubling(seconds=0.4), "def double(x):\n    while True: pass", 1)
+    assert statuses(report) == ["timeout"] * 3
+    assert [case.message[:19] for case in report.cases[:2]] == [
+        "Stopped after 0.4 s",
+        "Stopped after 0.1 s",
+    ]
+
+
 def test_code_past_the_size_limit_is_refused(grader):
     report = grader.grade(doubling(), RIGHT + " " * limits.SOURCE_BYTES, 1)
     assert (report.verdict, report.message) == ("error", "The code is longer than 256 KiB.")

@@ -17,7 +17,11 @@ def every_problem() -> tuple[list[ProblemPackage], dict[str, ProblemFault]]:
 
 
 def locate(slug: str) -> Location:
-    roots = {name: root for root in (BUILT_IN_ROOT, Path.cwd()) for name in slugs_in(root)}
+    roots = dict.fromkeys(slugs_in(BUILT_IN_ROOT), BUILT_IN_ROOT)
+    for name in slugs_in(Path.cwd()):
+        # Some other project's problems/conv2d/problem.py must not hide ours.
+        if name not in roots or Path("problems", name, "statement.md").exists():
+            roots[name] = Path.cwd()
     if slug in roots:
         return roots[slug], slug
     close = difflib.get_close_matches(slug.lower().replace("_", "-"), roots, n=1)

@@ -84,7 +84,7 @@ class ProbeRun:
         return pack(evidence)
 
     def _changed(self, name: str, value: Any) -> bool:
-        if not isinstance(value, torch.Tensor | np.ndarray | list | dict):
+        if not isinstance(value, torch.Tensor | np.ndarray | list | tuple | dict):
             return False
         try:
             return bool(pack(value) != self._before[name])

@@ -43,6 +43,12 @@ def test_grade_prints_a_report_for_each_file_in_order():
     assert run("grade", "conv2d", "right.py").code == 0
 
 
+def test_an_unrelated_folder_does_not_hide_a_built_in_problem(folder):
+    (folder / "problems/conv2d").mkdir()
+    (folder / "problems/conv2d/problem.py").write_text("print('something else')")
+    assert run("grade", "conv2d", "right.py").code == 0
+
+
 def test_a_seed_repeats_the_inputs_and_none_does_not():
     def report(*options):
         return run("grade", "conv2d", "wrong.py", "--json", *options).out
