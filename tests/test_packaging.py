@@ -22,6 +22,12 @@ from tests.support.workspace import file_of
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
+# Installed, our files lie in the same folder as the libraries that a jail may import.
+PRYING = """
+import importlib, os
+print(os.path.exists(torch.__file__))
+importlib.import_module("tensortutor.reference.conv2d.solution")
+"""
 PIP = (sys.executable, "-m", "pip")
 
 
@@ -59,7 +65,7 @@ def someones_project(tmp_path):
     for name in ("app.py", "grader.py", "torch.py", "problems/__init__.py", "problems/conv2d/a.py"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("raise SystemExit('imported from the current folder')")
-    (folder / "mine.py").write_text(file_of("conv2d", "solution.py"))
+    (folder / "mine.py").write_text(file_of("conv2d", "solution.py") + PRYING)
     return folder
 
 
@@ -70,7 +76,9 @@ def test_an_installed_copy_grades_and_serves(source, tmp_path, someones_project)
     there = {"cwd": someones_project, "env": environment_with(settings)}
 
     graded = output_of(command, "grade", "conv2d", "mine.py", "--json", **there)
-    assert json.loads(graded)["verdict"] == "passed"
+    report = json.loads(graded)
+    assert (report["verdict"], report["load"]["printed"]) == ("passed", "False\n")
+    assert "No module named 'tensortutor.reference'" in report["load"]["error"]
 
     headers = {"Authorization": f"Bearer {output_of(command, 'token', 'sample', **there)}"}
     with (
