@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
-from tensortutor.app.errors import AppError, DiskFull, NotSignedIn, Unavailable
+from tensortutor.app.errors import AppError, DiskFull, Invalid, NotSignedIn, Unavailable
 from tensortutor.app.fields import invalid_fields
 from tensortutor.app.rendering import redirect, render
 
@@ -111,6 +111,10 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
+        # FastAPI leaves a body as bytes unless its Content-Type says that it is JSON.
+        if isinstance(error.body, bytes):
+            advice = "Send the body as JSON, with the header `Content-Type: application/json`."
+            return respond(request, Invalid(advice))
         return respond(request, invalid_fields(error.errors(), skip=1))
 
     @app.exception_handler(HTTPException)

@@ -38,14 +38,6 @@ Line = Annotated[
 Moment = Annotated[AwareDatetime, AfterValidator(_storable_time)]
 # A form's field, as it was typed.
 Typed = Annotated[str, Form()]
-# The `openapi_extra` of a route that reads a file from its body.
-FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "description": "The file's bytes, whatever their Content-Type.",
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
 
 
 def parse(model: type[M], /, **values: object) -> M:

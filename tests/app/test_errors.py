@@ -86,3 +86,10 @@ def test_our_failures_give_nothing_away(app, client_for, admin, monkeypatch, fai
     )
     assert_problem(response, status, code)
     assert "private" not in response.text
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
+def test_json_without_its_content_type_is_told_so(client_for, student, headers):
+    script = client_for(student, token=True)
+    sent = script.post("/api/v1/runs", content='{"problem": "relu", "code": ""}', headers=headers)
+    assert "Content-Type: application/json" in assert_problem(sent, 422, "invalid")

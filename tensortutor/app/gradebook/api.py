@@ -13,7 +13,7 @@ from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.courses.permissions import AdjustsGrades, ReadsGrades, ReadsOwnGrades
 from tensortutor.app.courses.schemas import MemberOut
 from tensortutor.app.database import now
-from tensortutor.app.fields import FILE_BODY, Id, Moment
+from tensortutor.app.fields import Id, Moment
 from tensortutor.app.gradebook import layouts, table
 from tensortutor.app.gradebook.history import Entry, history
 from tensortutor.app.gradebook.models import Grade
@@ -22,10 +22,10 @@ from tensortutor.app.gradebook.points import total
 from tensortutor.app.gradebook.schemas import AssignmentTotal, GradebookRow, GradeOut, OverrideIn
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.rosters.headings import System
-from tensortutor.app.rosters.table import read_table
-from tensortutor.app.rosters.upload import FILE_BYTES, Upload
+from tensortutor.app.rosters.table import FILE_BYTES, read_table
 from tensortutor.app.site import Db
 from tensortutor.app.spreadsheet import CSV_RESPONSE, csv_download
+from tensortutor.app.uploads import FILE_BODY, Upload
 
 router = APIRouter(prefix="/courses/{course_id}", tags=["Grades"])
 

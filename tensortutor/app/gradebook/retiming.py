@@ -26,13 +26,17 @@ def move_deadlines(session: Session, change: Retiming) -> None:
             senders = select(Submission.user_id).where(
                 Submission.problem_id == assigned.problem_id, Submission.received_at > since
             )
-            affected = session.scalars(select(Member.id).where(who, Member.user_id.in_(senders)))
+            affected = session.scalars(
+                select(Member.id).where(who, Member.user_id.in_(senders))
+            ).all()
+            if not affected:
+                continue
             recompute(
                 session,
                 course_id,
                 assignment_id=assigned.assignment_id,
                 problem_id=assigned.problem_id,
-                member_ids=affected.all(),
+                member_ids=affected,
             )
 
 

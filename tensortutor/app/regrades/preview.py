@@ -1,14 +1,16 @@
 """Whose grades a regrade would change. Applying it reads the same answer."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, and_, or_, select
+from sqlalchemy import Result, Select, and_, or_, select
 from sqlalchemy.orm import Session, aliased
 
-from tensortutor.app.assignments.credit import best_credit
+from tensortutor.app.assignments.credit import Attempt, best_credit
+from tensortutor.app.assignments.models import AssignedProblem
 from tensortutor.app.courses.listing import people
-from tensortutor.app.courses.models import LABEL, Member
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, LABEL, Member
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE, load_attempts
 from tensortutor.app.gradebook.computing import assigned_in, terms_for
 from tensortutor.app.gradebook.models import Grade
@@ -34,11 +36,16 @@ class Change:
         return (self.after or 0) < (self.before or 0)
 
 
-def differing(regrade: Regrade, allow_lower: bool) -> Select[Any, Any, Any]:
-    """Each submission whose new score would replace the one that counts now."""
+def differing(regrade: Regrade, allow_lower: bool) -> Select[*tuple[Any, ...]]:
+    """Each submission whose new score would replace the one that counts now.
+
+    A row is the member's id, and then the fields of an Attempt.
+    """
     new = aliased(Rescore)
     return (
-        select(new.submission_id, new.score, Member.id.label("member_id"))
+        select(Member.id, new.submission_id, Submission.received_at, new.score)
+        .add_columns(Submission.was_stalled)
+        .select_from(new)
         .join(Submission, Submission.id == new.submission_id)
         .join(Member, and_(Member.user_id == Submission.user_id, Member.course_id == new.course_id))
         .outerjoin(Rescore, IN_FORCE)
@@ -51,25 +58,39 @@ def differing(regrade: Regrade, allow_lower: bool) -> Select[Any, Any, Any]:
 
 def changes_of(session: Session, regrade: Regrade, allow_lower: bool) -> list[Change]:
     """By assignment, and then by name."""
-    differences = session.execute(differing(regrade, allow_lower)).all()
-    if not differences:
-        return []
-    scores = {submission_id: score for submission_id, score, _ in differences}
-    affected = {member_id for _, _, member_id in differences}
-    who = Member.course_id == regrade.course_id
-    attempts, terms_of = load_attempts(session, who, [regrade.problem_id]), terms_for(session, who)
-    names = session.execute(people(regrade.course_id).with_only_columns(Member.id, LABEL)).all()
+    rescored: dict[int, list[Attempt]] = defaultdict(list)
+    for member_id, *attempt in session.connection().execute(differing(regrade, allow_lower)):
+        rescored[member_id].append(Attempt(*attempt))
+    terms_of = terms_for(session, Member.course_id == regrade.course_id)
     changes = []
     for assigned in assigned_in(session, regrade.course_id, problem_id=regrade.problem_id):
         assignment, worth = assigned.assignment, assigned.points
-        overrides = Grade.assigned_id == assigned.id, Grade.override.is_not(None)
-        overridden = set(session.scalars(select(Grade.member_id).where(*overrides)))
-        for member_id, name in (each for each in names if each[0] in affected):
-            old = attempts.get((member_id, regrade.problem_id), [])
-            new = [each._replace(score=scores.get(each.submission_id, each.score)) for each in old]
-            terms = terms_of(assignment, member_id)
-            before, after = (best_credit(each, terms, worth).points for each in (old, new))
-            if before != after:
-                place = member_id, name, assignment.id, assignment.title
-                changes.append(Change(*place, before, after, worth, member_id in overridden))
+        grades = [each for each in _grades(session, assigned) if each.id in rescored]
+        terms = {each.id: terms_of(assignment, each.id) for each in grades}
+        after, unsure = {}, []
+        for member_id, _, before, best_id, _ in grades:
+            # Usually the new scores and the stored grade settle it, with no need of a history.
+            gain = best_credit(rescored[member_id], terms[member_id], worth).points
+            rises = gain is not None and (before is None or gain > before)
+            may_fall = allow_lower and any(a.submission_id == best_id for a in rescored[member_id])
+            after[member_id] = gain if rises else before
+            if may_fall or (rises and assignment.attempt_limit):
+                unsure.append(member_id)
+        histories = load_attempts(session, Member.id.in_(unsure), [regrade.problem_id])
+        for (member_id, _), old in histories.items():
+            new = {each.submission_id: each for each in old + rescored[member_id]}
+            after[member_id] = best_credit(new.values(), terms[member_id], worth).points
+        changes += [
+            Change(at, name, assignment.id, assignment.title, before, after[at], worth, overridden)
+            for at, name, before, _, overridden in grades
+            if before != after[at]
+        ]
     return changes
+
+
+def _grades(session: Session, assigned: AssignedProblem) -> Result[*tuple[Any, ...]]:
+    """Each student's id, name, computed points and best submission, and whether overridden."""
+    theirs = and_(Grade.member_id == Member.id, Grade.assigned_id == assigned.id)
+    query = people(assigned.assignment.course_id).where(IS_ACTIVE_STUDENT).outerjoin(Grade, theirs)
+    columns = Grade.computed, Grade.submission_id, Grade.override.is_not(None)
+    return session.connection().execute(query.with_only_columns(Member.id, LABEL, *columns))

@@ -3,15 +3,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from tensortutor.app.courses.permissions import RunsCourse
-from tensortutor.app.fields import FILE_BODY
 from tensortutor.app.rosters import importing
 from tensortutor.app.rosters.errors import BadRoster
 from tensortutor.app.rosters.layout import ColumnChoice, find_layout
 from tensortutor.app.rosters.reader import read_roster
 from tensortutor.app.rosters.schemas import RosterOptions, RosterReport, TableOut
-from tensortutor.app.rosters.table import read_table
-from tensortutor.app.rosters.upload import FILE_BYTES, Upload
+from tensortutor.app.rosters.table import FILE_BYTES, read_table
 from tensortutor.app.site import Db
+from tensortutor.app.uploads import FILE_BODY, Upload
 
 router = APIRouter(tags=["Members"])
 

@@ -16,6 +16,7 @@ from charset_normalizer import from_bytes
 from tensortutor.app.rosters.errors import BadRoster
 from tensortutor.app.rosters.headings import count_known
 
+FILE_BYTES = 10 * 2**20
 MOST_ROWS = 50_000
 MOST_COLUMNS = 2_000
 LARGEST_UNPACKED_WORKBOOK = 32 * 2**20

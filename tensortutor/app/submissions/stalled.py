@@ -8,6 +8,8 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.roles import Role
+from tensortutor.app.catalog.access import may_read_files
+from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses.access import course_ids
 from tensortutor.app.courses.models import CourseRole
 from tensortutor.app.errors import Forbidden
@@ -39,7 +41,12 @@ class Stalled:
     def page(self, paging: PageRequest) -> Page[StalledSubmission]:
         self._require_staff()
         name = select(User.name).where(User.id == Submission.user_id).scalar_subquery()
-        query = summaries().add_columns(name).where(self._condition())
+        readable = select(Problem.id).where(may_read_files(self.user))
+        query = (
+            summaries()
+            .add_columns(name, Submission.problem_id.in_(readable))
+            .where(self._condition())
+        )
         return paginate(self.session, query, paging, _present, Submission.id)
 
     def retry(self, desk: SubmissionDesk, ids: list[int] | None) -> int:
@@ -64,6 +71,12 @@ class Stalled:
             raise Forbidden("Only course staff can see stalled submissions.")
 
 
-def _present(submission: Submission, slug: str, version: int, name: str) -> StalledSubmission:
+def _present(
+    submission: Submission, slug: str, version: int, name: str, may_read: bool
+) -> StalledSubmission:
     fields = summary_fields(submission, slug, version)
-    return StalledSubmission(**fields, user_name=name, fault=submission.fault or "")
+    # A fault can quote the reference, and someone who teaches here may be a student elsewhere.
+    fault = (
+        submission.fault if may_read else "Only those who may read this problem's files see why."
+    )
+    return StalledSubmission(**fields, user_name=name, fault=fault or "")

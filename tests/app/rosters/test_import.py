@@ -92,3 +92,10 @@ def test_a_large_roster_is_paged_and_a_huge_file_refused(room):
 def test_a_student_with_the_instructor_s_username_is_still_enrolled(room):
     text = "Name,Username\nIna Structor,instructor"
     assert (counts(room.roster(text)), counts(room.roster(text))) == ([1, 0, 0, 0], [0, 0, 1, 0])
+
+
+def test_a_file_sent_in_a_form_is_read_without_the_forms_own_lines(room):
+    path, form = f"{room.api}/roster", {"file": ("roster.csv", ROSTER.encode())}
+    assert room.teacher.post(path, files=form, data={"preview": "true"}).status_code == 422
+    assert counts(room.teacher.post(path, files=form)) == [2, 0, 0, 0]
+    assert counts(room.roster(ROSTER)) == [0, 0, 2, 0]

@@ -1,6 +1,7 @@
 import pytest
 
 from tensortutor.app.catalog.versions import store
+from tensortutor.app.submissions import intake, ledger
 from tests.support.courses import assign, enrol, make_course
 from tests.support.doubling import WRONG, doubling
 
@@ -103,3 +104,20 @@ def test_nobody_submits_for_an_account_with_wider_rights(
     assert send(client_for(instructor), user_id=managed.id).status_code == 200
     enrol(db, make_course(db, make_user(role="instructor")), managed)
     assert send(client_for(instructor), user_id=managed.id).status_code == 403
+
+
+def test_a_stalled_fault_is_kept_from_staff_who_study_the_problem_elsewhere(
+    db, make_user, instructor, client_for
+):
+    problem, both = store(db, doubling("shared-double")), make_user(role="instructor")
+    studied = make_course(db, instructor)
+    enrol(db, studied, both)
+    for course in (studied, make_course(db, both)):
+        assign(db, course, problem.slug)
+    ledger.record_fault(db, intake.submit(db, both, problem, "").id, RuntimeError("2 * n"))
+    db.commit()
+    faults = [
+        client_for(user).get("/api/v1/stalled-submissions").json()["items"][0]["fault"]
+        for user in (instructor, both)
+    ]
+    assert ["2 * n" in fault for fault in faults] == [True, False]

@@ -29,10 +29,11 @@ from tensortutor.app.authoring.schemas import (
 )
 from tensortutor.app.catalog.models import ProblemVersion
 from tensortutor.app.catalog.schemas import ProblemSummary
-from tensortutor.app.fields import FILE_BODY, Id
+from tensortutor.app.fields import Id
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.queue.dependencies import Jobs
 from tensortutor.app.site import Db
+from tensortutor.app.uploads import FILE_BODY, Upload
 
 router = APIRouter()
 
@@ -99,14 +100,14 @@ def export_problem(slug: Slug, author: FileReader, db: Db, version: Id | None = 
     openapi_extra=FILE_BODY,
 )
 async def import_problems(
-    request: Request,
     options: Annotated[ImportOptions, Query()],
     author: Runner,
     db: Db,
     scheduler: Jobs,
+    data: Upload,
 ) -> Import:
     """Publish each problem in the zip that is the body, and say how each fared."""
-    return await import_zip(db, scheduler, author, await request.body(), options)
+    return await import_zip(db, scheduler, author, data, options)
 
 
 @router.get("/authoring/broken-problems")

@@ -1,11 +1,11 @@
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.errors import Invalid
-from tensortutor.app.fields import FILE_BODY
 from tensortutor.app.site import Db
 from tensortutor.app.submissions.intake import check_code
+from tensortutor.app.uploads import FILE_BODY, Upload
 from tensortutor.app.workspace import notebooks
 from tensortutor.app.workspace.api.callers import Reader, Writer
 from tensortutor.app.workspace.api.drafts import Code
@@ -17,10 +17,10 @@ router = APIRouter()
 
 
 @router.post("/programs", max_body_size=limits.FILE_BYTES, openapi_extra=FILE_BODY)
-async def read_file(request: Request, _: Writer) -> Code:
+async def read_file(_: Writer, data: Upload) -> Code:
     """The code in a `.py` or `.ipynb` file, whose bytes are the body. Nothing is stored."""
     try:
-        code = await run_in_threadpool(read_program, await request.body())
+        code = await run_in_threadpool(read_program, data)
     except UnreadableFile as error:
         raise Invalid(str(error), code="unreadable-file") from None
     if not code.strip():
