@@ -19,9 +19,11 @@ from sqlalchemy import (
     Engine,
     Enum,
     MetaData,
+    Select,
     TypeDecorator,
     create_engine,
     event,
+    func,
     inspect,
     make_url,
     select,
@@ -148,3 +150,7 @@ def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.In
 def by_value(kind: type[StrEnum]) -> Enum:
     """A column type that stores an enum's values in a VARCHAR(16), on any database."""
     return Enum(kind, native_enum=False, length=16, values_callable=lambda e: [m.value for m in e])
+
+
+def count_of(session: Session, query: Select[Any]) -> int:
+    return session.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0

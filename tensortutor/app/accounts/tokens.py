@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts import credentials
@@ -10,7 +10,7 @@ from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.accounts.permissions import Caller
 from tensortutor.app.accounts.schemas import NewToken
 from tensortutor.app.courses.access import enter
-from tensortutor.app.database import now
+from tensortutor.app.database import count_of, now
 from tensortutor.app.errors import Conflict, Invalid, NotFound
 
 MOST_TOKENS = 100
@@ -26,8 +26,7 @@ def create_token(session: Session, caller: Caller, wanted: NewToken) -> tuple[Cr
         raise Invalid("expires_at: this time has passed.")
     if wanted.course_id:
         enter(session, user, wanted.course_id)
-    held = session.scalar(select(func.count()).select_from(tokens_of(user).subquery())) or 0
-    if held >= MOST_TOKENS:
+    if count_of(session, tokens_of(user)) >= MOST_TOKENS:
         raise Conflict(f"You have {MOST_TOKENS} tokens already. Revoke one first.")
     return credentials.issue(
         session,

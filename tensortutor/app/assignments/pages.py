@@ -15,8 +15,8 @@ from tensortutor.app.catalog.access import find_problem, problems_for_course
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.catalog.tracks import track_title
 from tensortutor.app.courses.access import Access, CourseInstructor, CourseMember
-from tensortutor.app.courses.listing import PageNumber, count_of, listing
-from tensortutor.app.database import now
+from tensortutor.app.courses.listing import PageNumber, listing
+from tensortutor.app.database import count_of, now
 from tensortutor.app.fields import Id
 from tensortutor.app.gradebook.table import students
 from tensortutor.app.rendering import render

@@ -6,11 +6,12 @@ from math import ceil
 from typing import Annotated, Any
 
 from fastapi import Query
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.courses.identity import search_form
 from tensortutor.app.courses.models import Member
+from tensortutor.app.database import count_of
 from tensortutor.app.fields import Text
 
 PAGE_SIZE = 50
@@ -38,10 +39,6 @@ def people(course_id: int, search: str = "") -> Select[Any]:
         in_name = Member.sort_key.contains(search_form(word), autoescape=True)
         query = query.where(or_(in_name, *in_keys))
     return query.order_by(Member.sort_key, Member.id)
-
-
-def count_of(session: Session, query: Select[Any]) -> int:
-    return session.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
 
 
 def listing(session: Session, query: Select[Any], page: int) -> Listing:

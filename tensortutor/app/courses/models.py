@@ -107,6 +107,8 @@ LABEL = func.coalesce(
     func.nullif(Member.name, ""), *(getattr(Member, key) for key in _KEYS), _UNNAMED
 )
 IS_ACTIVE_STUDENT = and_(Member.role == CourseRole.STUDENT, Member.active)
+# Listed by staff, and yet to accept their invitation.
+IS_WAITING_STUDENT = and_(IS_ACTIVE_STUDENT, Member.user_id.is_(None))
 IS_COUNTED_STUDENT = and_(IS_ACTIVE_STUDENT, ~Member.is_test)
 
 

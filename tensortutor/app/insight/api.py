@@ -7,6 +7,7 @@ from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.courses.access import Access, in_course
 from tensortutor.app.courses.models import CourseRole
+from tensortutor.app.courses.permissions import RunsCourse
 from tensortutor.app.fields import Id, Line
 from tensortutor.app.insight import explanations, figures, groups, views
 from tensortutor.app.insight.schemas import (
@@ -25,7 +26,6 @@ from tensortutor.app.site import Db
 router = APIRouter(tags=["Insight"])
 
 Staff = Annotated[Access, in_course(Scope.SUBMISSIONS_READ, CourseRole.ASSISTANT)]
-Teacher = Annotated[Access, in_course(Scope.COURSES_WRITE, CourseRole.INSTRUCTOR)]
 Learner = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
 
 INSIGHT = "/courses/{course_id}/insight"
@@ -74,7 +74,7 @@ def list_group_submissions(
 
 
 @router.put(GROUP + "/explanation")
-def explain_group(access: Teacher, db: Db, group_id: Id, explanation: Explanation) -> Group:
+def explain_group(access: RunsCourse, db: Db, group_id: Id, explanation: Explanation) -> Group:
     """It becomes the `diagnosis` in the reports of the group's submissions and of later matches."""
     group = groups.find_group(db, access.course.id, group_id)
     explanations.explain(db, group, explanation.text, access.user)
@@ -83,7 +83,7 @@ def explain_group(access: Teacher, db: Db, group_id: Id, explanation: Explanatio
 
 
 @router.delete(GROUP + "/explanation", status_code=204)
-def withdraw_explanation(access: Teacher, db: Db, group_id: Id) -> None:
+def withdraw_explanation(access: RunsCourse, db: Db, group_id: Id) -> None:
     """Take it out of every report again."""
     explanations.explain(db, groups.find_group(db, access.course.id, group_id), None, access.user)
     db.commit()

@@ -51,7 +51,7 @@ class Grouper:
     def start(self) -> None:
         self._thread.start()
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._stopping.set()
         self._job.cancel()
         self._thread.join()

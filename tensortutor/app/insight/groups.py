@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses.models import Member
+from tensortutor.app.database import count_of
 from tensortutor.app.errors import NotFound
 from tensortutor.app.insight.models import Examination, FailureGroup
 from tensortutor.app.insight.schemas import Group, GroupMember
@@ -66,8 +67,7 @@ def unexamined(course_id: int) -> Select[Any]:
 
 
 def count_waiting(session: Session, course_id: int, problem: Problem) -> int:
-    waiting = unexamined(course_id).where(Submission.problem_id == problem.id).subquery()
-    return session.scalar(select(func.count()).select_from(waiting)) or 0
+    return count_of(session, unexamined(course_id).where(Submission.problem_id == problem.id))
 
 
 def _describe(

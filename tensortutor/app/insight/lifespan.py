@@ -2,8 +2,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
-from fastapi.concurrency import run_in_threadpool
 
+from tensortutor.app.background import running
 from tensortutor.app.insight.grouper import Grouper
 from tensortutor.app.queue.dependencies import scheduler_of
 
@@ -11,8 +11,5 @@ from tensortutor.app.queue.dependencies import scheduler_of
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     grouper = app.state.grouper = Grouper(app.state.site.sessions, scheduler_of(app))
-    grouper.start()
-    try:
+    async with running(grouper):
         yield
-    finally:
-        await run_in_threadpool(grouper.stop)

@@ -1,5 +1,6 @@
 """The schema's history. Every process brings the database up to date as it starts."""
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -11,6 +12,7 @@ from sqlalchemy import Engine, func, select
 from tensortutor.app.database import begin_writing
 from tensortutor.app.errors import Conflict
 
+_FOLDER = Path(__file__).parent
 _ADVISORY_LOCK = 0x7454_7574
 
 
@@ -21,9 +23,17 @@ def migrate(engine: Engine) -> None:
             begin_writing(connection)
         else:
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        if not known.issuperset(MigrationContext.configure(connection).get_current_heads()):
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current == _revisions()[0]:
+            return
+        if current not in (None, *_revisions()):
             raise Conflict("This database is from a newer TensorTutor. Upgrade to use it.")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
         command.upgrade(config, "head")
+
+
+@cache
+def _revisions() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory(_FOLDER).walk_revisions()]

@@ -81,10 +81,6 @@ class Submission(Base):
     def report(self) -> Report | None:
         return decode_report(self.report_json)
 
-    def set_report(self, report: Report) -> None:
-        for name, value in result_columns(report).items():
-            setattr(self, name, value)
-
 
 def decode_report(text: str | None) -> Report | None:
     return _REPORTS.decode(text) if text else None

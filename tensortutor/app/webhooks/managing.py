@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from tensortutor.app.accounts.models import User
 from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import Access, course_ids, enter
-from tensortutor.app.courses.listing import count_of
 from tensortutor.app.courses.models import CourseRole
+from tensortutor.app.database import count_of
 from tensortutor.app.errors import Conflict, Forbidden, Invalid, NotFound
 from tensortutor.app.outbox.addresses import check_public_url
 from tensortutor.app.outbox.errors import Undeliverable

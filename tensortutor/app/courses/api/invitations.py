@@ -14,7 +14,7 @@ from tensortutor.app.courses import audit, joining, members
 from tensortutor.app.courses.access import Access, access_of, find_member, in_course
 from tensortutor.app.courses.invitations import find_door, invitation, new_join_code, personal_code
 from tensortutor.app.courses.listing import people
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, CourseRole, Member
+from tensortutor.app.courses.models import IS_WAITING_STUDENT, CourseRole
 from tensortutor.app.courses.permissions import RunsCourse, Writer, check_may_appoint
 from tensortutor.app.courses.schemas import CourseOut, Invitation, JoinDetails
 from tensortutor.app.errors import Conflict, NotFound
@@ -67,7 +67,7 @@ def turn_off_join_code(db: Db, access: RunsCourse) -> None:
 @router.get("/courses/{course_id}/invitations", response_class=Response, responses=CSV_RESPONSE)
 def download_invitations(request: Request, db: Db, access: RunsCourse) -> Response:
     """The personal link of each student who has not joined yet, for a mail merge."""
-    waiting = people(access.course.id).where(IS_ACTIVE_STUDENT, Member.user_id.is_(None))
+    waiting = people(access.course.id).where(IS_WAITING_STUDENT)
     rows = [
         [each.name, each.email, each.username, each.student_id, link.url]
         for each in db.scalars(waiting)

@@ -9,20 +9,20 @@ from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import CourseStaff, find_member
 from tensortutor.app.courses.invitations import invitation, personal_code
 from tensortutor.app.courses.joining import suggested_matches
-from tensortutor.app.courses.listing import PAGE_SIZE, PageNumber, Search, count_of, listing, people
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, CourseRole, Member
+from tensortutor.app.courses.listing import PAGE_SIZE, PageNumber, Search, listing, people
+from tensortutor.app.courses.models import IS_WAITING_STUDENT, CourseRole, Member
 from tensortutor.app.courses.stewardship import may_manage_account
+from tensortutor.app.database import count_of
 from tensortutor.app.fields import Id
 from tensortutor.app.rendering import render
 from tensortutor.app.site import Db
 
 router = APIRouter(prefix="/courses/{course_id}/people")
 
-_WAITING = and_(IS_ACTIVE_STUDENT, Member.user_id.is_(None))
 _SHOWN = {
     "all": Member.active,
     "staff": and_(Member.active, Member.role != CourseRole.STUDENT),
-    "waiting": _WAITING,
+    "waiting": IS_WAITING_STUDENT,
     "by-code": and_(Member.active, Member.self_declared),
     "dropped": ~Member.active,
 }
@@ -46,7 +46,7 @@ def people_page(
         "courses/people.html",
         access=access,
         people=listing(db, people(course.id, q).where(_SHOWN[show]), page),
-        waiting=count_of(db, people(course.id).where(_WAITING)),
+        waiting=count_of(db, people(course.id).where(IS_WAITING_STUDENT)),
         matches=[(matched[match.member_id], matched[match.place_id]) for match in matches],
         join=invitation(request, course.join_code) if course.join_code else None,
         q=q,
@@ -59,7 +59,7 @@ def person_page(request: Request, db: Db, access: CourseStaff, member_id: Id) ->
     member = find_member(db, access, member_id)
     is_student = member.role is CourseRole.STUDENT
     assignments = db.scalars(visible_assignments(access)).all() if is_student else []
-    unclaimed = people(access.course.id).where(_WAITING)
+    unclaimed = people(access.course.id).where(IS_WAITING_STUDENT)
     return render(
         request,
         "courses/person.html",
