@@ -1,15 +1,6 @@
 // Draws what the verifier found, for the editor and for an import.
 import { element } from "../design/dom.js";
-
-export function notice(tone, ...content) {
-  return element("div", { class: `notice ${tone}` }, element("div", {}, ...content));
-}
-
-export function button(label, action) {
-  const node = element("button", { class: "button small", type: "button" }, label);
-  node.addEventListener("click", action);
-  return node;
-}
+import { button, notice } from "../design/widgets.js";
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,6 +1,7 @@
 import { api, pageUrl } from "../design/api.js";
 import { byId, element } from "../design/dom.js";
-import { findingList, mutantReport, notice } from "./findings.js";
+import { notice } from "../design/widgets.js";
+import { findingList, mutantReport } from "./findings.js";
 
 const form = byId("import");
 const outcome = byId("outcome");

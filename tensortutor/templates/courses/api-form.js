@@ -2,9 +2,10 @@
 
 import { api, pageUrl } from "../design/api.js";
 import { element } from "../design/dom.js";
+import { notice } from "../design/widgets.js";
 import { whileBusy } from "./busy.js";
 import { valuesOf } from "./form-values.js";
-import { answer, keepForNextPage, notice } from "./notices.js";
+import { answer, keepForNextPage } from "./notices.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

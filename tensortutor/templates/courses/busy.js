@@ -1,4 +1,5 @@
-import { answer, notice } from "./notices.js";
+import { notice } from "../design/widgets.js";
+import { answer } from "./notices.js";
 
 /** Runs `work` unless the form is busy already, and shows its failure. */
 export async function whileBusy(form, work) {

@@ -1,9 +1,6 @@
-import { element } from "../design/dom.js";
+import { notice } from "../design/widgets.js";
 
 const KEPT = "tensortutor:course-notice";
-
-export const notice = (tone, ...content) =>
-  element("div", { class: `notice ${tone}`, role: tone === "error" ? "alert" : "status" }, element("div", {}, ...content));
 
 /** Shows `shown` at the end of `form`, in place of the one before. With none, only clears it. */
 export function answer(form, shown) {

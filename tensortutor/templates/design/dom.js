@@ -22,3 +22,9 @@ export function tell(notice, ...contents) {
 }
 
 export const byId = (id) => document.getElementById(id);
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,9 +1,9 @@
 import { whileBusy } from "../courses/busy.js";
 import { request } from "../design/api.js";
-import { element } from "../design/dom.js";
+import { download } from "../design/dom.js";
 
 const form = document.getElementById("export");
-const { layout, assignment_id: assignment, by, download } = form.elements;
+const { layout, assignment_id: assignment, by, download: template } = form.elements;
 
 function showAdvice() {
   for (const advice of form.querySelectorAll("[data-layout]")) advice.hidden = advice.dataset.layout !== layout.value;
@@ -11,7 +11,7 @@ function showAdvice() {
 
 function fetchFile() {
   const query = new URLSearchParams({ by: by.value, ...(assignment.value && { assignment_id: assignment.value }) });
-  const [toFill] = layout.value === "blackboard" ? download.files : [];
+  const [toFill] = layout.value === "blackboard" ? template.files : [];
   if (toFill) return request("POST", `${form.dataset.export}/blackboard?${query}`, toFill);
   return request("GET", `${form.dataset.export}?layout=${layout.value}&${query}`);
 }
@@ -19,7 +19,7 @@ function fetchFile() {
 async function save() {
   const response = await fetchFile();
   const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
-  element("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  download(await response.blob(), name);
 }
 
 layout.addEventListener("change", showAdvice);

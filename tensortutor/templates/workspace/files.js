@@ -1,22 +1,11 @@
 // The File menu. Whatever replaces the editor's text can be undone.
 import { api, request } from "../design/api.js";
-import { byId, element, tell } from "../design/dom.js";
-
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+import { byId, download, element, tell } from "../design/dom.js";
+import { button } from "../design/widgets.js";
 
 /** Returns `replace(text, announcement)`. `text` may be a promise. */
 export function offerFiles({ slug, starter, editor, keeper }) {
   const notice = byId("file-notice");
-
-  function button(label, action) {
-    const node = element("button", { type: "button", class: "button small" }, label);
-    node.addEventListener("click", action);
-    return node;
-  }
 
   function say(tone, text, ...buttons) {
     const dismiss = button("Dismiss", () => (tell(notice, ""), editor.focus()));

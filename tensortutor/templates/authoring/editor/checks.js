@@ -1,7 +1,8 @@
 // The Verify and Publish buttons, and the panel with their outcome.
 import { api, pageUrl } from "../../design/api.js";
 import { byId, element } from "../../design/dom.js";
-import { button, counted, findingList, mutantReport, notice } from "../findings.js";
+import { button, notice } from "../../design/widgets.js";
+import { counted, findingList, mutantReport } from "../findings.js";
 import { showPanel } from "./files.js";
 
 const panel = byId("checks");

@@ -1,7 +1,7 @@
 // Saves the files as the author's draft a moment after each edit, and says when it cannot.
 import { api } from "../../design/api.js";
 import { byId } from "../../design/dom.js";
-import { button, notice } from "../findings.js";
+import { button, notice } from "../../design/widgets.js";
 
 const PAUSE_MS = 700;
 const RETRY_MS = 4000;

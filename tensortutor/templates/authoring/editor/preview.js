@@ -1,7 +1,7 @@
 // Shows the statement as students will see it, while it is typed.
 import { api } from "../../design/api.js";
 import { byId, element } from "../../design/dom.js";
-import { notice } from "../findings.js";
+import { notice } from "../../design/widgets.js";
 
 const PAUSE_MS = 250;
 

@@ -1,10 +1,11 @@
 // "Try as a student": grades code, or a worksheet's answers, on the files as they are now.
 import { api } from "../../design/api.js";
 import { byId, rendered } from "../../design/dom.js";
+import { notice } from "../../design/widgets.js";
 import { createEditor } from "../../editor/editor.js";
 import { showMarks } from "../../worksheets/marks.js";
 import { askQuestions } from "../../worksheets/questions.js";
-import { findingList, notice } from "../findings.js";
+import { findingList } from "../findings.js";
 
 const result = byId("trial-result");
 

@@ -1,7 +1,7 @@
 // The published versions: each can be exported, or loaded into the editor.
 import { api, pageUrl } from "../../design/api.js";
 import { byId, element } from "../../design/dom.js";
-import { button, notice } from "../findings.js";
+import { button, notice } from "../../design/widgets.js";
 
 const list = byId("version-list");
 
