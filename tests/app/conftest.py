@@ -2,6 +2,9 @@ import socket
 
 import pytest
 
+from tensortutor.app.gradebook.signals import grade_changed
+from tests.support.classroom import Classroom
+from tests.support.courses import enrol, make_course
 from tests.support.world import build_world
 
 
@@ -19,3 +22,24 @@ def offline(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     monkeypatch.setattr(socket.socket, "connect", refuse)
+
+
+@pytest.fixture
+def course(db, instructor, student):
+    course = make_course(db, instructor)
+    enrol(db, course, student)
+    return course
+
+
+@pytest.fixture
+def room(db, grader, client_for, instructor, student):
+    return Classroom(db, grader, client_for, instructor, student)
+
+
+@pytest.fixture
+def announced(monkeypatch):
+    """The points in each `grade_changed`, in the order that they were sent."""
+    points = []
+    listeners = [lambda _, changes: points.extend(change.points for change in changes)]
+    monkeypatch.setattr(grade_changed, "_listeners", listeners)
+    return points

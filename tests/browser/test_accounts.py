@@ -2,16 +2,7 @@ from playwright.sync_api import expect
 
 from tensortutor.app.accounts.administration import first_admin_link
 from tests.support.accounts import PASSWORD
-from tests.support.browser import assert_accessible, assert_fits_a_phone
-
-
-def check(page):
-    assert_accessible(page)
-    assert_fits_a_phone(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.support.browser import assert_usable, press
 
 
 def test_from_the_first_link_to_a_second_user(live_server, db, page, new_context):
@@ -23,39 +14,39 @@ def test_from_the_first_link_to_a_second_user(live_server, db, page, new_context
     page.get_by_label("New password").fill(PASSWORD)
     press(page, "Set password")
     expect(page.get_by_text("Your password is set.")).to_be_visible()
-    check(page)
+    assert_usable(page)
 
     page.get_by_role("main").get_by_role("link", name="API tokens").click()
     page.get_by_label("Name", exact=True).fill("Notebook")
     press(page, "Create token")
     expect(page.locator(".secret")).to_contain_text("tt_")
-    check(page)
+    assert_usable(page)
     press(page, "Revoke Notebook")
     expect(page.get_by_text("The token is revoked.")).to_be_visible()
 
     page.get_by_role("link", name="Admin", exact=True).click()
     press(page, "Open sign-up")
     expect(page.get_by_role("button", name="Close sign-up")).to_be_visible()
-    check(page)
+    assert_usable(page)
     page.get_by_role("link", name="Add a user").click()
     page.get_by_label("Username").fill("sample01")
-    check(page)
+    assert_usable(page)
     press(page, "Add user")
     reset_link = page.locator(".secret").inner_text()
-    check(page)
+    assert_usable(page)
 
     other = new_context().new_page()
     other.goto(reset_link)
-    check(other)
+    assert_usable(other)
     other.get_by_label("New password").fill(PASSWORD)
     press(other, "Set password and sign in")
     other.get_by_label("Account: sample01").click()
     press(other, "Sign out")
     expect(other.get_by_text("You are signed out.")).to_be_visible()
-    check(other)
+    assert_usable(other)
     other.get_by_role("link", name="Create an account").click()
     expect(other.get_by_role("heading", name="Create an account")).to_be_visible()
-    check(other)
+    assert_usable(other)
 
     other.goto(f"{live_server}/account")
     expect(other.get_by_label("Username or email")).to_be_focused()
@@ -71,4 +62,4 @@ def test_from_the_first_link_to_a_second_user(live_server, db, page, new_context
 def test_the_api_reference_and_error_pages(live_server, page):
     for path in ("/docs", "/docs/your-account", "/nothing"):
         page.goto(live_server + path)
-        check(page)
+        assert_usable(page)

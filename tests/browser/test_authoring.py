@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tensortutor.app.authoring import jobs
 from tests.support.authoring import FILES, under, zipped
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_accessible, assert_usable
 from tests.support.courses import make_course
 
 
@@ -42,8 +42,7 @@ def test_a_problem_is_written_tried_mended_and_published(visit, instructor):
     page.get_by_role("tab", name="statement.md").click()
     page.get_by_role("button", name="Publish").click()
     page.get_by_role("button", name="reference.py:12").click()
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
     for _ in "oops":
         page.keyboard.press("Backspace")
     expect(page.locator("#save-state")).to_have_text("Draft saved")

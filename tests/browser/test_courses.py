@@ -6,19 +6,10 @@ from sqlalchemy import select
 from tensortutor.app.assignments.models import Assignment
 from tensortutor.app.catalog.versions import store
 from tests.support.accounts import PASSWORD
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_usable, press
 from tests.support.classroom import send_graded
 from tests.support.courses import assign, enrol, make_course
 from tests.support.doubling import RIGHT, doubling
-
-
-def check(page):
-    assert_accessible(page)
-    assert_fits_a_phone(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def follow(page, name):
@@ -29,7 +20,7 @@ def test_from_a_new_course_to_a_student_who_is_in_it(visit, instructor, new_cont
     page = visit(instructor, "/courses", timezone_id="Europe/Berlin")
     page.get_by_label("Title").fill("Deep <b>Learning</b>")
     expect(page.get_by_label("Time zone")).to_have_value("Europe/Berlin")
-    check(page)
+    assert_usable(page)
     press(page, "Create course")
     follow(page, "People")
     follow(page, "Import a roster")
@@ -42,24 +33,24 @@ def test_from_a_new_course_to_a_student_who_is_in_it(visit, instructor, new_cont
     page.get_by_label("Email", exact=True).select_option("2")
     page.get_by_label("Full name").select_option("1")
     expect(page.get_by_role("cell", name="Inés Ejemplo")).to_be_visible()
-    check(page)
+    assert_usable(page)
     press(page, "Import")
     expect(page.get_by_text("Imported: 1 added")).to_be_visible()
-    check(page)
+    assert_usable(page)
     follow(page, "Inés Ejemplo")
     link = page.locator(".copyable").inner_text()
 
     joiner = new_context().new_page()
     joiner.goto(link)
     joiner.get_by_label("Password").fill(PASSWORD)
-    check(joiner)
+    assert_usable(joiner)
     press(joiner, "Make my account and join")
     expect(joiner.get_by_role("heading", level=1)).to_have_text("Deep <b>Learning</b>")
 
     page.reload()
     press(page, "Make a password reset link")
     expect(page.locator(".copyable")).to_contain_text("/reset-password")
-    check(page)
+    assert_usable(page)
 
 
 def test_the_assignment_form_keeps_what_was_typed_and_follows_the_course_s_clock(
@@ -78,7 +69,7 @@ def test_the_assignment_form_keeps_what_was_typed_and_follows_the_course_s_clock
     press(page, "Add late credit")
     press(page, "Create assignment")
     expect(page.get_by_role("alert")).to_contain_text("Due: 02:30 does not exist on that day")
-    check(page)
+    assert_usable(page)
 
     page.get_by_label("Due", exact=True).fill("2026-03-07T23:59")
     press(page, "Create assignment")
@@ -87,7 +78,7 @@ def test_the_assignment_form_keeps_what_was_typed_and_follows_the_course_s_clock
     page.get_by_label("Attempts for each problem").fill("3")
     press(page, "Save")
     expect(page.get_by_text("3 for each problem")).to_be_visible()
-    check(page)
+    assert_usable(page)
     saved = db.scalars(select(Assignment)).one()
     assert saved.due_at.isoformat() == "2026-03-08T04:59:59+00:00"
     assert [(each.problem.slug, each.points) for each in saved.problems] == [
@@ -110,11 +101,11 @@ def test_regrading_overriding_and_exporting_and_what_the_student_sees(
     page = visit(instructor, f"/courses/{course.id}/regrades")
     press(page, "Preview a regrade")
     expect(page.get_by_text("1 grade would go up")).to_be_visible()
-    check(page)
+    assert_usable(page)
     press(page, "Apply")
     expect(page.get_by_text("1 grade changed")).to_be_visible()
     follow(page, "Gradebook")
-    check(page)
+    assert_usable(page)
     follow(page, "10")
     page.get_by_label("Extra attempts").fill("1")
     press(page, "Grant the extension")
@@ -123,7 +114,7 @@ def test_regrading_overriding_and_exporting_and_what_the_student_sees(
     page.get_by_label("Comment").fill("Shared with a friend.")
     press(page, "Set the grade")
     expect(page.get_by_text("Without that it would be 10.")).to_be_visible()
-    check(page)
+    assert_usable(page)
 
     follow(page, "Gradebook")
     follow(page, "Export")
@@ -133,7 +124,7 @@ def test_regrading_overriding_and_exporting_and_what_the_student_sees(
 
     own = visit(student, assignment.path)
     expect(own.get_by_text("Shared with a friend.")).to_be_visible()
-    check(own)
+    assert_usable(own)
     follow(own, "Doubling")
     expect(own.get_by_text("Attempts left: 3")).to_be_visible()
     own.get_by_role("button", name=re.compile("^Submit")).click()

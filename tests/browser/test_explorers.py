@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from torch import nn
 
 from tensortutor.grader.worksheets.layers import trace
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_accessible, assert_fits_a_phone, assert_usable
 from tests.support.lecture import ResidualBlock, receptive_field
 
 
@@ -106,8 +106,7 @@ def test_the_layer_stack(visit, student):
     summary = page.locator("#summary")
     expect(summary).to_have_text("Output 10, with 9,098 parameters.")
     assert_layers_match_pytorch(page, (1, 28, 28))
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
 
     choose(page, network="mini-resnet")
     expect(summary).to_contain_text("290,090")

@@ -1,8 +1,8 @@
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, assert_fits_a_phone
-from tests.support.insight import Classroom, program
+from tests.support.browser import assert_accessible, assert_usable
+from tests.support.insight import Cohort, program
 
 
 def test_an_instructor_explains_a_group_and_a_later_match_reads_it(
@@ -12,7 +12,7 @@ def test_an_instructor_explains_a_group_and_a_later_match_reads_it(
         headers = {"Authorization": f"Bearer {secret_for(user)}", "Connection": "close"}
         return httpx.Client(base_url=live_server, headers=headers, timeout=90, trust_env=False)
 
-    room = Classroom(db, make_user, client_for)
+    room = Cohort(db, make_user, client_for)
     room.student("n + 2", "n * n", "2 + n", name="Sample Student 01")
     room.student("2 * n")
     room.groups()
@@ -23,8 +23,7 @@ def test_an_instructor_explains_a_group_and_a_later_match_reads_it(
     page.get_by_role("link", name="Doubling").click()
     expect(page.get_by_role("region", name="Stuck students")).to_contain_text("Sample Student 01")
     expect(page.locator(".chart.mistakes")).to_contain_text("You multiply n by itself.")
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
     page.get_by_role("link", name="Group 1").first.click()
     page.get_by_label("What should these students be told?").fill("You *add* two.")
     page.get_by_role("button", name="Save explanation").click()

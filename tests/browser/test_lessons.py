@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tensortutor.app.lessons.library import lessons
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_accessible, assert_usable
 
 
 def test_each_lesson_has_formulas_and_figures_and_leads_on(visit, student):
@@ -15,8 +15,7 @@ def test_each_lesson_has_formulas_and_figures_and_leads_on(visit, student):
         expect(page.locator(".math-error, merror")).to_have_count(0)
         for link in page.locator("article a").all():
             assert page.request.get(link.get_attribute("href")).ok
-        assert_accessible(page)
-        assert_fits_a_phone(page)
+        assert_usable(page)
         page.locator("[rel=next]" if lesson.number < 9 else ".exercises a").first.click()
     expect(page.locator("h1")).to_have_text("MiniResNet's table")
     assert page.request.get("/lessons/transformers").status == 404

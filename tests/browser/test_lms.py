@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tensortutor.app.catalog.versions import store
 from tests.support.accounts import bearer
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_usable
 from tests.support.doubling import RIGHT, doubling
 from tests.support.listener import Answer, listening
 from tests.support.lms import on_moodle
@@ -150,11 +150,6 @@ def test_with_no_way_to_keep_a_proof_a_new_window_is_offered(lms, link, wary_pag
     assert opened.value.url.endswith("/problems/double")
 
 
-def check(page):
-    assert_accessible(page)
-    assert_fits_a_phone(page)
-
-
 @on_moodle
 def test_an_admin_pastes_a_link_and_an_instructor_picks(lms, visit, admin, page, live_server):
     own = visit(admin, "/admin")
@@ -165,9 +160,9 @@ def test_an_admin_pastes_a_link_and_an_instructor_picks(lms, visit, admin, page,
     page.goto(f"{lms.url}/page?{urlencode({'src': url})}")
     wait_until(lambda: "org.imsglobal.lti.close" in page.evaluate("heard"))
     own.reload()
-    check(own)
+    assert_usable(own)
     own.get_by_role("link", name="Moodle at localhost").click()
-    check(own)
+    assert_usable(own)
     own.get_by_label("Name").fill("Sample Moodle")
     own.get_by_role("button", name="Save").click()
     expect(own.get_by_role("link", name="Sample Moodle")).to_be_visible()
@@ -181,12 +176,12 @@ def test_an_admin_pastes_a_link_and_an_instructor_picks(lms, visit, admin, page,
     expect(picker.get_by_text("Added 1")).to_be_visible()
     page.goto(f"{live_server}/lti/login?{urlencode(lms.login_request('teacher'))}")
     expect(page.get_by_role("heading", name="Pick exercises")).to_be_visible()
-    check(page)
+    assert_usable(page)
     page.goto(lms.page_for("teacher", lms.course.links[0]))
     expect(inner_page(page).locator(".cm-content")).to_be_visible()
     own.goto("/courses/1/lms")
     expect(own.get_by_role("link", name="Doubling")).to_be_visible()
-    check(own)
+    assert_usable(own)
 
 
 def test_an_admin_adds_a_webhook_and_sees_it_fail(visit, admin):
@@ -196,11 +191,11 @@ def test_an_admin_adds_a_webhook_and_sees_it_fail(visit, admin):
         page.get_by_label("Events").select_option(label="Changed grades")
         page.get_by_role("button", name="Add webhook").click()
         expect(page.get_by_role("alert")).to_contain_text("private or loopback")
-        check(page)
+        assert_usable(page)
         page.get_by_label("Allow a private").check()
         page.get_by_role("button", name="Add webhook").click()
         page.get_by_role("button", name="Send a test event").click()
         expect(page.get_by_text("A test event is on its way")).to_be_visible()
         wait_until(lambda: page.reload() and page.get_by_text("410 Gone").count())
     expect(page.get_by_label("Events", exact=True)).to_have_value('["grade.changed"]')
-    check(page)
+    assert_usable(page)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tensortutor.app.reports.rendering import render_report
 from tensortutor.grader.report import CaseReport, Comparison, Execution, Grid, Report, Window
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_usable
 from tests.support.workspace import file_of, run, write
 
 
@@ -85,8 +85,7 @@ def test_choosing_a_channel_and_a_cell_lights_up_its_window(visit, student):
     page.locator("[data-role=actual]").get_by_role("cell", name="36", exact=True).click()
     expect(lit).to_have_text(["29", "30", "34", "35"])
     expect(page.locator(".heat-readout")).to_contain_text("[0, 1, 1, 2]: expected 35, yours 36")
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
 
 
 def test_a_wrong_network_shows_its_layers_beside_the_wanted_ones(visit, student):
@@ -94,5 +93,4 @@ def test_a_wrong_network_shows_its_layers_beside_the_wanted_ones(visit, student)
     write(page, file_of("small-cnn", "solution.py").replace("F.max_pool2d", "F.avg_pool2d"))
     differing = run(page).locator(".layer-differs:visible .layer-name")
     expect(differing).to_contain_text(["max", "average"], ignore_case=True)
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)

@@ -4,7 +4,7 @@ from tensortutor.app.catalog.versions import store
 from tensortutor.app.submissions import ledger
 from tensortutor.app.submissions.intake import submit
 from tensortutor.grader.errors import ProblemFault
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_usable
 from tests.support.doubling import RIGHT, doubling
 from tests.support.server import wait_until
 
@@ -22,8 +22,7 @@ def test_staff_find_a_stalled_submission_and_retry_it(
     page.goto(live_server)
     page.get_by_role("link", name="See the cause and retry").click()
     expect(page.get_by_text(f"reference.py, line 2: {cause}")).to_be_visible()
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
 
     page.get_by_role("button", name=f"Retry submission {submission.id}").click()
     expect(page.get_by_text("Nothing is stalled")).to_be_visible()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, assert_fits_a_phone
+from tests.support.browser import assert_accessible, assert_usable, press
 
 CONVOLUTION = "/problems/convolution-by-hand"
 PASTES = {
@@ -28,10 +28,6 @@ def grid(page):
 def paste(field, text):
     field.page.evaluate("text => navigator.clipboard.writeText(text)", text)
     field.press("Control+v")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.fixture
@@ -70,8 +66,7 @@ def test_from_the_example_to_a_worked_solution(sheet):
     press(sheet, "Show the solution")
     expect(sheet.locator("#solution")).to_contain_text("Row 2, column 2:")
     expect(sheet.locator("#check")).to_have_count(0)
-    assert_accessible(sheet)
-    assert_fits_a_phone(sheet)
+    assert_usable(sheet)
 
 
 def test_pasted_rows_fill_and_grow_the_grid(sheet):
@@ -88,8 +83,7 @@ def test_pasted_rows_fill_and_grow_the_grid(sheet):
     sheet.goto("/worksheets/small-cnn-by-hand")
     paste(cell(sheet, 0, 0, "layers"), "(8, 28, 28)\t80\n8 x 14 x 14\t0\n")
     assert grid(sheet)[:3] == [["(8, 28, 28)", "80"], ["8 x 14 x 14", "0"], ["", ""]]
-    assert_accessible(sheet)
-    assert_fits_a_phone(sheet)
+    assert_usable(sheet)
 
 
 def test_typed_answers_outlast_a_sign_in_new_numbers_and_the_device(sheet, student, sign_in, visit):

@@ -3,7 +3,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, assert_fits_a_phone, transferred_bytes
+from tests.support.browser import (
+    assert_accessible,
+    assert_usable,
+    transferred_bytes,
+)
 from tests.support.workspace import (
     choose_from_file_menu,
     editor,
@@ -32,8 +36,7 @@ def open_tab(page, name):
 
 def test_home_filters_as_you_type_and_leads_to_a_problem(visit, student):
     page = visit(student, "/")
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
     page.get_by_role("searchbox").fill("no such words")
     expect(page.get_by_text("No problem matches")).to_be_visible()
     page.get_by_role("searchbox").fill("mini-resnet")
@@ -112,8 +115,7 @@ def test_the_whole_page_works_by_keyboard(page):
     tab_to(page.get_by_role("button", name="See the solution"))
     page.keyboard.press("Enter")
     expect(page.get_by_role("tabpanel", name="Solution")).to_contain_text("def conv_output_size")
-    assert_accessible(page)
-    assert_fits_a_phone(page)
+    assert_usable(page)
 
 
 def test_panes_are_dragged_to_size_and_keep_it(page):

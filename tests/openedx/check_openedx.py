@@ -18,11 +18,11 @@ from sqlalchemy import select
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.lti.models import Context, Link
 from tests.support.accounts import bearer
-from tests.support.classroom import HALF_RIGHT, items, succeeded
-from tests.support.doubling import RIGHT, doubling
+from tests.support.doubling import HALF_RIGHT, RIGHT, doubling
 from tests.support.lms.campus import attribute, choices, hidden
 from tests.support.outbox import settle
 from tests.support.processes import Process
+from tests.support.responses import items, succeeded
 from tests.support.server import free_port, wait_until
 
 PACKAGES = ["lti-consumer-xblock==11.4.4", "djangorestframework", "cryptography"]

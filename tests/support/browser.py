@@ -8,6 +8,9 @@ from playwright.sync_api import sync_playwright
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# Describing every element that passed, and sending that here, takes longer than the checks.
+_RUN_AXE = """async only => (
+    await axe.run({runOnly: only, preload: false, resultTypes: ["violations"]})).violations"""
 
 
 @contextmanager
@@ -30,14 +33,15 @@ def transferred_bytes(page):
 
 def assert_accessible(page):
     """No axe violation on the page as it stands, in the light theme and in the dark."""
-    page.evaluate(AXE.read_text())
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
     violations = []
     for scheme, only in (("dark", ["color-contrast"]), ("light", AXE_TAGS)):
         page.emulate_media(color_scheme=scheme)
-        found = page.evaluate("only => axe.run({runOnly: only, preload: false})", only)
+        found = page.evaluate(_RUN_AXE, only)
         violations += [
             f"{scheme}: {violation['id']} at {node['target']}: {node['failureSummary']}"
-            for violation in found["violations"]
+            for violation in found
             for node in violation["nodes"]
         ]
     assert not violations, "\n".join(violations)
@@ -49,3 +53,12 @@ def assert_fits_a_phone(page):
     width = page.evaluate("document.documentElement.scrollWidth")
     page.set_viewport_size(size)
     assert width <= 320, f"{page.url} scrolls sideways: {width} px"
+
+
+def assert_usable(page):
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()

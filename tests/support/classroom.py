@@ -1,31 +1,10 @@
 """One course with an instructor, a student and a problem, where tests of courses start."""
 
-import csv
-import io
-
-import pytest
-
 from tensortutor.app.catalog.versions import store
-from tensortutor.app.gradebook.signals import grade_changed
 from tensortutor.app.submissions import intake, ledger
 from tests.support.courses import enrol, in_days, make_course
 from tests.support.doubling import doubling
-
-HALF_RIGHT = "def double(n):\n    return 6\n"
-
-
-def succeeded(response):
-    assert response.is_success, response.text
-    return response.json() if response.content else None
-
-
-def items(response):
-    return succeeded(response)["items"]
-
-
-def csv_rows(response):
-    assert response.headers["content-type"].startswith("text/csv"), response.text
-    return list(csv.reader(io.StringIO(response.content.decode("utf-8-sig"))))
+from tests.support.responses import items, succeeded
 
 
 def send_graded(db, grader, user, problem, code, days=0):
@@ -81,17 +60,3 @@ class Classroom:
 
     def roster(self, text, **options):
         return self.teacher.post(f"{self.api}/roster", content=text, params=options)
-
-
-@pytest.fixture
-def room(db, grader, client_for, instructor, student):
-    return Classroom(db, grader, client_for, instructor, student)
-
-
-@pytest.fixture
-def announced(monkeypatch):
-    """The points in each `grade_changed`, in the order that they were sent."""
-    points = []
-    listeners = [lambda _, changes: points.extend(change.points for change in changes)]
-    monkeypatch.setattr(grade_changed, "_listeners", listeners)
-    return points

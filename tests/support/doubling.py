@@ -4,6 +4,7 @@ from tensortutor.grader.package import ProblemPackage
 
 RIGHT = "def double(n):\n    return 2 * n\n"
 WRONG = "def double(n):\n    return n\n"
+HALF_RIGHT = "def double(n):\n    return 6\n"
 ENDLESS = "def double(n):\n    while True:\n        pass\n"
 # Runs out of time as ENDLESS does, and does so however busy the machine is.
 ASLEEP = "import time\ndef double(n):\n    time.sleep(1000)\n"

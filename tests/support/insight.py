@@ -22,7 +22,7 @@ def program(expression):
     return f"def double(n):\n    return {expression}\n"
 
 
-class Classroom:
+class Cohort:
     """`client_for` makes a signed-in HTTP client for a user."""
 
     def __init__(self, db, make_user, client_for):

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
+from tests.support.grading import built_in
 
 
 def file_of(slug, name):
-    return ProblemPackage.read(BUILT_IN_ROOT, slug).files[name]
+    return built_in(slug).files[name]
 
 
 def editor(page):

@@ -6,9 +6,9 @@ from pathlib import Path
 from tensortutor.app.assignments.credit import Attempt, best_credit
 from tensortutor.app.assignments.models import Assignment
 from tensortutor.app.gradebook.points import written
-from tests.support.classroom import items, succeeded
 from tests.support.courses import in_days
 from tests.support.doubling import RIGHT
+from tests.support.responses import items, succeeded
 
 PAST = {"opens_at": "2026-01-01T00:00:00Z"}
 REFUSED = {

@@ -10,9 +10,9 @@ from tensortutor.app.catalog.versions import store
 from tensortutor.app.errors import Conflict
 from tensortutor.app.site import Site
 from tensortutor.app.submissions import intake, ledger
-from tests.support.classroom import HALF_RIGHT, items, succeeded
 from tests.support.courses import assign, enrol, in_days, make_course
-from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.doubling import HALF_RIGHT, RIGHT, WRONG, doubling
+from tests.support.responses import items, succeeded
 
 
 def attempts_left(room):

@@ -14,8 +14,9 @@ from sqlalchemy import select
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.grading import verifying
 from tensortutor.grader import authoring
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
+from tensortutor.grader.package import ProblemPackage
 from tests.support.commands import run
+from tests.support.grading import built_in
 from tests.support.server import free_port
 
 PAGE = (Path(__file__).parents[3] / "docs/authoring.md").read_text()
@@ -66,8 +67,8 @@ def test_new_copies_a_built_in_and_never_writes_over_a_problem():
     assert run("new", "ours", "--copy", "conv2d").code == 0
     again = run("new", "ours")
     assert (again.code, "exists already" in again.err) == (2, True)
-    built_in = ProblemPackage.read(BUILT_IN_ROOT, "conv2d")
-    assert ProblemPackage.read(Path(), "ours").files == built_in.files
+    original = built_in("conv2d")
+    assert ProblemPackage.read(Path(), "ours").files == original.files
 
 
 def test_new_refuses_a_slug_that_is_a_path():

@@ -2,10 +2,11 @@ import pytest
 
 from tensortutor.app.authoring.samples import sample_files
 from tensortutor.grader.mutation import mutate
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
+from tensortutor.grader.package import ProblemPackage
 from tensortutor.grader.verify import verify
 from tests.support.authoring import FILES, publish
 from tests.support.courses import enrol
+from tests.support.grading import built_in
 
 DRAFTS = "/api/v1/authoring/drafts"
 
@@ -27,7 +28,7 @@ def test_a_sample_works_in_at_most_25_lines_of_python(grader, kind):
 
 def test_a_built_in_is_copied_with_all_its_files(author, course):
     draft = author.post(DRAFTS, json={"slug": "our-conv", "copy_of": "conv2d"}).json()
-    assert draft["files"] == ProblemPackage.read(BUILT_IN_ROOT, "conv2d").files
+    assert draft["files"] == built_in("conv2d").files
     assert draft["course_id"] == course.id
     assert author.post(DRAFTS, json={"slug": "our-conv"}).status_code == 409
 

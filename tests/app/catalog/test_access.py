@@ -5,14 +5,7 @@ import pytest
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.database import now
 from tests.support.catalog import placeholder_package
-from tests.support.courses import assign, enrol, make_course
-
-
-@pytest.fixture
-def course(db, instructor, student):
-    course = make_course(db, instructor)
-    enrol(db, course, student)
-    return course
+from tests.support.courses import assign, make_course
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import re
 
 from tensortutor.app.catalog.versions import store
-from tests.support.classroom import items, succeeded
 from tests.support.courses import enrol, make_course
 from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.responses import items, succeeded
 
 
 def test_an_instructor_creates_a_course_and_teaches_it(client_for, instructor, student):

@@ -4,9 +4,9 @@ from sqlalchemy import func, select
 
 from tensortutor.app.accounts.models import User
 from tests.support.accounts import PASSWORD, who_is
-from tests.support.classroom import csv_rows, items, succeeded
 from tests.support.courses import enrol, in_days, make_course
 from tests.support.doubling import RIGHT
+from tests.support.responses import csv_rows, items, succeeded
 
 ROSTER = "Name,Email,Student ID\nInés Ejemplo,ines@school.test,00731"
 SIGN_UP = {"name": "Inés", "username": "ines", "password": PASSWORD}

@@ -5,18 +5,16 @@ from fastapi.testclient import TestClient
 from tensortutor.app.demo.programs import EXERCISES, OWN_PROBLEM, own_problem
 from tensortutor.app.server import create_app
 from tensortutor.app.settings import Settings
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
 from tests.support.accounts import sign_in
-from tests.support.classroom import items
 from tests.support.commands import run
+from tests.support.grading import built_in
+from tests.support.responses import items
 
 
 def test_the_sample_programs_pass_and_their_slips_fail_in_varied_ways(grader):
     diagnoses = []
     for slug, exercise in EXERCISES.items():
-        package = (
-            own_problem(0.01) if slug == OWN_PROBLEM else ProblemPackage.read(BUILT_IN_ROOT, slug)
-        )
+        package = own_problem(0.01) if slug == OWN_PROBLEM else built_in(slug)
         assert grader.grade(package, exercise.right, 1).verdict == "passed", slug
         for code in exercise.wrong():
             report = grader.grade(package, code, 1)

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.classroom import csv_rows, succeeded
 from tests.support.doubling import WRONG
+from tests.support.responses import csv_rows, succeeded
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section
 "Ejemplo, Inés",41,00731,ines@school.test,Mon

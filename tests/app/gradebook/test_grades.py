@@ -10,9 +10,9 @@ from tensortutor.app.courses.models import Course
 from tensortutor.app.database import now
 from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.submissions import intake, ledger
-from tests.support.classroom import HALF_RIGHT, items, succeeded
 from tests.support.courses import assign, enrol, in_days, make_course
-from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.doubling import HALF_RIGHT, RIGHT, WRONG, doubling
+from tests.support.responses import items, succeeded
 
 LATE = [{"days": 2, "percent": 80}, {"days": 4, "percent": 30}]
 

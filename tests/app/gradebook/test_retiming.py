@@ -6,9 +6,9 @@ import pytest
 
 from tensortutor.app.database import now
 from tensortutor.app.gradebook import computing
-from tests.support.classroom import succeeded
 from tests.support.courses import enrol
 from tests.support.doubling import RIGHT
+from tests.support.responses import succeeded
 
 DUE = datetime(2026, 3, 7, 17, tzinfo=UTC)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tensortutor.app.insight import grouper
-from tests.support.insight import Classroom
+from tests.support.insight import Cohort
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def settings(settings, monkeypatch):
 
 @pytest.fixture
 def new_room(db, make_user, client_for):
-    return lambda: Classroom(db, make_user, client_for)
+    return lambda: Cohort(db, make_user, client_for)
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from sqlalchemy import func, select
 from tensortutor.app.accounts.models import User
 from tensortutor.app.lti.vocabulary import course_role
 from tests.support.accounts import who_is
-from tests.support.classroom import items, succeeded
 from tests.support.doubling import RIGHT
 from tests.support.listener import Answer
 from tests.support.lms import names, on_both, on_moodle
@@ -15,6 +14,7 @@ from tests.support.lms.campus import query_of, refusal
 from tests.support.lms.names import CLAIM
 from tests.support.lms.platform import private_key
 from tests.support.lms.site import running_lms
+from tests.support.responses import items, succeeded
 
 
 @on_both

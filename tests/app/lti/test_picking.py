@@ -4,12 +4,12 @@ from sqlalchemy import func, select
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.courses.models import Course
-from tests.support.classroom import items, succeeded
 from tests.support.courses import assign, enrol, in_days, make_course
 from tests.support.doubling import RIGHT, doubling
 from tests.support.lms import on_both, on_moodle
 from tests.support.lms.campus import choices, hidden, refusal
 from tests.support.lms.names import ASSISTANT, INSTRUCTOR
+from tests.support.responses import items, succeeded
 
 
 def assignments(campus, course=None):

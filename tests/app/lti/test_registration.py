@@ -4,10 +4,10 @@ from sqlalchemy import select
 
 from tensortutor.app.lti import keys
 from tensortutor.app.lti.models import SigningKey
-from tests.support.classroom import items, succeeded
 from tests.support.lms import names, on_both, on_moodle
 from tests.support.lms.campus import refusal
 from tests.support.lms.site import registration_url
+from tests.support.responses import items, succeeded
 
 PLATFORMS, KEYS = "/api/v1/lti/platforms", "/api/v1/lti/keys"
 

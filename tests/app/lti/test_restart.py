@@ -8,8 +8,7 @@ from tensortutor.app.database import now
 from tensortutor.app.outbox.models import Lane
 from tensortutor.app.server import create_app
 from tests.support.accounts import bearer
-from tests.support.classroom import HALF_RIGHT
-from tests.support.doubling import RIGHT
+from tests.support.doubling import HALF_RIGHT, RIGHT
 from tests.support.listener import Answer
 from tests.support.lms.campus import Campus
 from tests.support.lms.names import LEARNER

@@ -4,12 +4,12 @@ from sqlalchemy import update
 
 from tensortutor.app.database import now
 from tensortutor.app.lti.models import Seat
-from tests.support.classroom import items, succeeded
 from tests.support.doubling import RIGHT
 from tests.support.listener import Answer
 from tests.support.lms import on_both, on_moodle
 from tests.support.lms.names import ASSISTANT, INSTRUCTOR, LEARNER, OBSERVER
 from tests.support.outbox import wait_for_a_retry
+from tests.support.responses import items, succeeded
 
 
 def refreshed(campus):

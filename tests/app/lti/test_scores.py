@@ -10,12 +10,12 @@ from tensortutor.app.catalog.versions import store
 from tensortutor.app.gradebook.signals import GradeChange, grade_changed
 from tensortutor.app.lti import listeners
 from tensortutor.app.submissions.models import Submission
-from tests.support.classroom import HALF_RIGHT, items, succeeded
 from tests.support.courses import in_days
-from tests.support.doubling import RIGHT, doubling
+from tests.support.doubling import HALF_RIGHT, RIGHT, doubling
 from tests.support.listener import Answer
 from tests.support.lms import names, on_both, on_moodle
 from tests.support.outbox import rows, statements_of, wait_for_a_retry
+from tests.support.responses import items, succeeded
 from tests.support.server import wait_until
 
 

@@ -8,9 +8,10 @@ from tensortutor.app.regrades import lifecycle, runner
 from tensortutor.app.regrades.models import Rescore, Stage
 from tensortutor.app.server import create_app
 from tensortutor.app.submissions import intake, ledger
-from tests.support.classroom import items, send_graded, succeeded
+from tests.support.classroom import send_graded
 from tests.support.courses import assign, enrol, make_course
 from tests.support.doubling import RIGHT, WRONG, doubling
+from tests.support.responses import items, succeeded
 from tests.support.server import wait_until
 
 # By this reference, WRONG passes and RIGHT fails.

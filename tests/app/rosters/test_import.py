@@ -1,4 +1,4 @@
-from tests.support.classroom import succeeded
+from tests.support.responses import succeeded
 
 ROSTER = """Name,Email,Student ID,Section
 Inés Ejemplo,ines@school.test,00731,Mon

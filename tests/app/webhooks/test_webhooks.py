@@ -12,10 +12,10 @@ from tensortutor.app.outbox.models import Delivery
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.webhooks import listeners
 from tensortutor.app.webhooks.models import Webhook
-from tests.support.classroom import HALF_RIGHT, items, succeeded
-from tests.support.doubling import RIGHT
+from tests.support.doubling import HALF_RIGHT, RIGHT
 from tests.support.listener import Answer, listening
 from tests.support.outbox import rows, settle, skip_the_wait, statements_of, wait_for_a_retry
+from tests.support.responses import items, succeeded
 from tests.support.server import wait_until
 
 API = "/api/v1/webhooks"

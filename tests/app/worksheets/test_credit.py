@@ -5,16 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tensortutor.app.database import now
-from tests.support.courses import assign, enrol, in_days, make_course
+from tests.support.courses import assign, in_days
 from tests.support.server import wait_until
 from tests.support.worksheets import right_size
-
-
-@pytest.fixture
-def course(db, instructor, student):
-    course = make_course(db, instructor)
-    enrol(db, course, student)
-    return course
 
 
 def test_an_assignment_opens_on_own_numbers_and_the_example_never_counts(me, db, course):

@@ -10,11 +10,6 @@ DRAFT = "/api/v1/problems/conv2d/draft"
 BACKUPS = "/api/v1/problems/conv2d/backups"
 
 
-@pytest.fixture
-def browser(client_for, student):
-    return client_for(student)
-
-
 def save(client, code, revision):
     return client.put(DRAFT, json={"code": code, "revision": revision})
 

@@ -1,22 +1,8 @@
-import pytest
-
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
-from tests.support.courses import assign, enrol, in_days, make_course
+from tests.support.courses import assign, in_days
+from tests.support.grading import built_in
 
 PROBLEM = "/api/v1/problems/output-size"
-PACKAGE = ProblemPackage.read(BUILT_IN_ROOT, "output-size")
-
-
-@pytest.fixture
-def browser(client_for, student):
-    return client_for(student)
-
-
-@pytest.fixture
-def course(db, instructor, student):
-    course = make_course(db, instructor)
-    enrol(db, course, student)
-    return course
+PACKAGE = built_in("output-size")
 
 
 def solve(client):

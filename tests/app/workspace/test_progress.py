@@ -1,13 +1,6 @@
 import re
 
-import pytest
-
 from tests.support.workspace import file_of
-
-
-@pytest.fixture
-def browser(client_for, student):
-    return client_for(student)
 
 
 def submit(client, slug, name):

@@ -3,8 +3,9 @@
 import msgspec
 import pytest
 
-from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage, read_all
+from tensortutor.grader.package import read_all
 from tensortutor.grader.worksheets.messages import Attempt, Draw, Drawn
+from tests.support.grading import built_in
 
 # The lecture's own results, which each example must reproduce.
 EXAMPLES = {
@@ -46,7 +47,7 @@ def mark(grader):
     """Marks an example, with the right answer to any question that is not given one."""
 
     def mark_example(name, **answers):
-        package = ProblemPackage.read(BUILT_IN_ROOT, f"{name}-by-hand")
+        package = built_in(f"{name}-by-hand")
         drawn = grader.ask(package, Draw(0, example=True), Drawn)
         typed = {
             question: [row.split() for row in text.split(";") if row] if ";" in text else text
@@ -129,5 +130,5 @@ def test_a_mistake_is_named_only_when_all_its_effects_show(mark, name, answers, 
 
 
 def test_code_is_not_an_answer(grader):
-    package = ProblemPackage.read(BUILT_IN_ROOT, "max-pool-by-hand")
+    package = built_in("max-pool-by-hand")
     assert grader.grade(package, "print(1)", seed=0).verdict == "error"

@@ -9,10 +9,11 @@ from sqlalchemy import select
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.app.lti.models import Context, Identity, Platform
-from tests.support.classroom import items, send_graded, succeeded
+from tests.support.classroom import send_graded
 from tests.support.doubling import doubling
 from tests.support.lms.site import registration_url
 from tests.support.outbox import settle
+from tests.support.responses import items, succeeded
 
 ORIGIN = "http://testserver"
 FRAMED = {"Sec-Fetch-Dest": "iframe"}

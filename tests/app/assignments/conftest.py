@@ -1,3 +1,0 @@
-from tests.support.classroom import announced, room
-
-__all__ = ["announced", "room"]

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def browser(client_for, student):
+    return client_for(student)
