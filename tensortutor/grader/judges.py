@@ -31,7 +31,8 @@ class Judge:
         self._seconds = limits.JUDGE_SECONDS
         names = ("probe.py", "problem.py", "reference.py")
         files = {name: package.files[name] for name in names if name in package.files}
-        self.task: Task | None = self.ask(OpenProblem(package.about.kind, files), Task | None)
+        opening = OpenProblem(package.about.kind, files, package.about.practice)
+        self.task: Task | None = self.ask(opening, Task | None)
         if self.task is not None:
             self._seconds += self.task.submission_seconds
 

@@ -66,10 +66,13 @@ class Task(Message, frozen=True):
 
 
 class Load(Message, frozen=True):
+    """With `as_data`, the entry point is a variable, and loading returns its value as JSON."""
+
     task: Task
     probe_source: str
     source: str
     expression: str | None = None
+    as_data: bool = False
 
 
 class RunCases(Message, frozen=True):
@@ -110,6 +113,7 @@ class OpenProblem(Message, frozen=True):
 
     kind: Literal["code", "worksheet"]
     files: dict[str, str]
+    practice: bool
 
 
 class Draw(Message, frozen=True):

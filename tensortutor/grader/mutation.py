@@ -45,7 +45,7 @@ def mutate(
     There are none for a worksheet, or for a solution that is too long or does not pass.
     """
     source = package.files.get("solution.py", "")
-    if package.about.kind != "code" or len(source) > LONGEST_SOLUTION:
+    if package.about.kind != "code" or not 0 < len(source) <= LONGEST_SOLUTION:
         return Mutation()
     went_slow: list[bool] = []
 

@@ -31,6 +31,7 @@ REQUIRED_FILES = {
     "code": ("problem.py", "starter.py", "reference.py", "solution.py"),
     "worksheet": ("problem.py", "reference.py"),
 }
+_OPTIONAL_FOR_PRACTICE = ("reference.py", "solution.py")
 
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*(?:\n|$)", re.DOTALL)
 _HINT_HEADING = re.compile(
@@ -51,6 +52,11 @@ class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     position: Annotated[int, msgspec.Meta(ge=-(10**6), le=10**6)] = 0
     difficulty: Literal["easy", "medium", "hard"] = "medium"
     topics: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=20)] = ()
+    practice: bool = False
+
+    def needs(self, file: str) -> bool:
+        waived = self.practice and self.kind == "code" and file in _OPTIONAL_FOR_PRACTICE
+        return file in REQUIRED_FILES[self.kind] and not waived
 
 
 @dataclass(frozen=True)
@@ -73,8 +79,8 @@ class ProblemPackage:
             known = ", ".join(FOLDER_OF)
             raise ProblemFault(f"A problem holds only these files: {known}.", min(unknown))
         about, body = _split_front_matter(texts.get("statement.md", ""))
-        for name in REQUIRED_FILES[about.kind]:
-            if name not in texts:
+        for name in FOLDER_OF:
+            if about.needs(name) and name not in texts:
                 raise ProblemFault(f"{FOLDER_OF[name]}/{slug}/{name} is missing.", name)
         statement, *hints = (part.strip() for part in _HINT_HEADING.split(body))
         digest = hashlib.sha256(msgspec.msgpack.encode([slug, texts])).hexdigest()

@@ -8,6 +8,9 @@ from functools import cache
 from types import TracebackType
 from typing import Any, Self, TypeVar, overload
 
+import msgspec
+
+from tensortutor.grader import limits
 from tensortutor.grader.errors import GraderFault, JailUnavailable, ProblemFault, UnreadableFile
 from tensortutor.grader.execution import Execution
 from tensortutor.grader.jail.nursery import Nursery
@@ -23,6 +26,7 @@ from tensortutor.grader.messages import (
     MatchFingerprint,
     Outcome,
     TakeFingerprint,
+    Task,
 )
 from tensortutor.grader.package import ProblemPackage
 from tensortutor.grader.report import Report
@@ -112,6 +116,30 @@ class Grader:
         """Put one request to the problem's judge."""
         return self._with_judge(package, lambda nursery, judge: judge.ask(request, reply_type))
 
+    def entry_point(self, package: ProblemPackage) -> str:
+        """The name of the function or class that a coding problem asks for."""
+        name: str = self._with_judge(package, lambda nursery, judge: _task_of(judge).entry)
+        return name
+
+    def read_value(self, source: str, name: str, value_type: type[T]) -> T:
+        """Run a program in a student's jail, and return one of its variables as plain data.
+
+        Raises UnreadableFile if the program fails, or the value is not of that type.
+        """
+        load = Load(Task(name, (), limits.CASE_SECONDS), "", source, as_data=True)
+
+        def run(nursery: Nursery, judges: Judges) -> Outcome:
+            with Execution(nursery, load) as execution:
+                return execution.load()[0]
+
+        outcome = self._with_processes(run)
+        if outcome.status != "returned":
+            raise UnreadableFile(outcome.message)
+        try:
+            return msgspec.json.decode(outcome.evidence, type=value_type)
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise UnreadableFile(f"{name}: {error}".replace("`$", f"`{name}")) from error
+
     def _judge_job(self, job: "_Job", request: Callable[[Attempt], object], reply_type: Any) -> Any:
         def work(nursery: Nursery, judge: Judge) -> Any:
             return judge.ask(request(job.run(nursery, judge)), reply_type, job.on_slow)
@@ -119,12 +147,18 @@ class Grader:
         return self._with_judge(job.package, work)
 
     def _with_judge(self, package: ProblemPackage, work: Callable[[Nursery, Judge], Any]) -> Any:
+        def borrowing(nursery: Nursery, judges: Judges) -> Any:
+            with judges.borrow(package) as judge:
+                return work(nursery, judge)
+
+        return self._with_processes(borrowing)
+
+    def _with_processes(self, work: Callable[[Nursery, Judges], T]) -> T:
         nursery, judges = self._processes()
         # This ends: only jails forked before the preload can ask for it.
         while True:
             try:
-                with judges.borrow(package) as judge:
-                    return work(nursery, judge)
+                return work(nursery, judges)
             except SlowImport:
                 nursery.preload_slow_imports()
             finally:
@@ -162,6 +196,12 @@ def _start_proved_nursery() -> Nursery:
     return nursery
 
 
+def _task_of(judge: Judge) -> Task:
+    if judge.task is None:
+        raise ProblemFault("The problem names no entry point.", "problem.py")
+    return judge.task
+
+
 @dataclass(frozen=True)
 class _Job:
     package: ProblemPackage
@@ -171,8 +211,7 @@ class _Job:
     on_slow: OnSlow | None
 
     def run(self, nursery: Nursery, judge: Judge) -> Attempt:
-        if judge.task is None:
-            raise ProblemFault("The problem names no entry point.", "problem.py")
+        task = _task_of(judge)
         # The judge draws the inputs, and works out its own results, while the student's code runs.
         judge.send(self.draw)
         try:
@@ -180,7 +219,7 @@ class _Job:
         except UnreadableFile as error:
             judge.receive(Drawn)
             return Attempt(Outcome("error", message=str(error)), None, [])
-        load = Load(judge.task, self.package.files.get("probe.py", ""), program, self.expression)
+        load = Load(task, self.package.files.get("probe.py", ""), program, self.expression)
         with Execution(nursery, load, self.on_slow) as execution:
             drawn: Drawn = judge.receive(Drawn)
             loaded, evaluated = execution.load()

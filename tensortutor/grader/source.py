@@ -7,6 +7,15 @@ import msgspec
 from tensortutor.grader import limits
 from tensortutor.grader.errors import UnreadableFile
 
+# Our notebook client and TorchCode's, and what a notebook imports from them.
+CLIENT_MODULES = ("tensortutor_client", "torch_judge")
+CLIENT_CALLS = ("check", "connect", "forget", "hint", "reset_progress", "status")
+
+_CLIENT_CALL = re.compile(rf"(?<![\w.])({'|'.join(CLIENT_CALLS)})\(")
+_CLIENT_IMPORT = re.compile(rf"from ({'|'.join(CLIENT_MODULES)}) import [\w, ]+")
+_CLIENT_LINE = re.compile(
+    rf"{_CLIENT_IMPORT.pattern}|{_CLIENT_CALL.pattern}[^()]*\)|[%!]pip install .*|"
+)
 _NOTEBOOK_START = re.compile(r'\ufeff?\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')
 # Under any other cell magic, such as %%bash, the cell is not Python.
 _FOREIGN_CELL = re.compile(r"\s*%%(?!(time|timeit|capture|prun|writefile)\b)")
@@ -61,7 +70,19 @@ def _code_cells(data: bytes) -> str:
             f"This notebook cannot be read ({error}). Open it in Jupyter and save it again."
         ) from error
     sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
-    code = [source.rstrip() for source in sources if not _FOREIGN_CELL.match(source)]
+    code = _without_client([cell.rstrip() for cell in sources if not _FOREIGN_CELL.match(cell)])
     if not any(code):
         raise UnreadableFile("This notebook has no code cells.")
     return "\n\n".join(filter(None, code)) + "\n"
+
+
+def _without_client(cells: list[str]) -> list[str]:
+    """Leaves out the cells that only talk to a server, unless another cell builds on them."""
+    own = [cell for cell in cells if not _only_uses_client(cell)]
+    is_separate = not any(_CLIENT_CALL.search(_COMMENT.sub("", cell)) for cell in own)
+    return own if is_separate and any(map(_CLIENT_IMPORT.search, cells)) else cells
+
+
+def _only_uses_client(cell: str) -> bool:
+    lines = [line.strip() for line in _COMMENT.sub("", cell).split("\n")]
+    return any(lines) and all(map(_CLIENT_LINE.fullmatch, lines))

@@ -67,6 +67,8 @@ def _check_problem(grader: Grader, package: ProblemPackage, seed: int) -> list[D
 
 
 def _check_solution(grader: Grader, package: ProblemPackage, seed: int) -> list[Defect]:
+    if "solution.py" not in package.files:
+        return []
     report = grader.grade(package, package.files["solution.py"], seed)
     if report.load.error:
         return [_load_defect("solution.py", report)]

@@ -1,5 +1,6 @@
-"""`tensortutor new`."""
+"""Writes problems under the current folder."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from tensortutor.app.authoring.samples import sample_files
@@ -18,6 +19,10 @@ def write_new(slug: str, kind: str, original: str | None) -> list[Path]:
         if any(Path(half, slug).glob("*")):
             raise Conflict(f"{Path(half, slug)} exists already, and was left as it is.")
     files = read(locate(original)).files if original else sample_files(slug, kind)
+    return write_files(slug, files)
+
+
+def write_files(slug: str, files: Mapping[str, str]) -> list[Path]:
     paths = {Path(FOLDER_OF[name], slug, name): text for name, text in files.items()}
     try:
         for path, text in paths.items():

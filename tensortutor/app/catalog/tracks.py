@@ -7,6 +7,7 @@ TRACK_TITLES = {
     "training": "Training",
     "inference": "Inference",
     "recurrent": "Recurrent networks",
+    "torchcode": "TorchCode tasks",
 }
 
 

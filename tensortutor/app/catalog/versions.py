@@ -60,6 +60,12 @@ def check_kind(problem: Problem, package: ProblemPackage) -> None:
             f"{problem.slug} is of the kind {problem.kind}, and its submissions depend on that. "
             "Publish the new kind under another slug."
         )
+    # Otherwise forged marks could come to count, or an assigned problem become forgeable.
+    if problem.practice_only != package.about.practice:
+        raise Conflict(
+            f"{problem.slug} was published {'as' if problem.practice_only else 'without'} "
+            "practice = true, and that cannot change. Publish this under another slug."
+        )
 
 
 def _add_version(
@@ -87,4 +93,5 @@ def _description(package: ProblemPackage) -> dict[str, Any]:
         "position": about.position,
         "difficulty": about.difficulty,
         "topics": list(about.topics),
+        "practice_only": about.practice,
     }

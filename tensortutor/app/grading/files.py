@@ -20,7 +20,7 @@ from tensortutor.grader.source import read_program
 
 _PASSED, _NOT_PASSED, _NOT_GRADED = 0, 1, 2
 # A student's prints must not steer the terminal of whoever grades them.
-_CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
 def grade_files(slug: str, files: list[Path], as_json: bool, seed: int | None) -> int:
@@ -49,7 +49,7 @@ def grade_files(slug: str, files: list[Path], as_json: bool, seed: int | None) -
             if as_json:
                 typer.echo(json.dumps({"file": name} | msgspec.to_builtins(report)))
             else:
-                typer.echo("\n".join(_lines(name, report)).translate(_CONTROLS))
+                typer.echo("\n".join(_lines(name, report)).translate(CONTROLS))
             exit_code = max(exit_code, _PASSED if report.verdict == "passed" else _NOT_PASSED)
     return exit_code
 

@@ -49,6 +49,7 @@ def problem_page(request: Request, db: Db, user: SignedIn, slug: str) -> Respons
         problem=problem,
         statement=markdown.render(package.statement),
         starter=package.files["starter.py"],
+        has_solution="solution.py" in package.files,
         track=track_title(problem.track),
         lesson=lesson_of(problem),
         neighbours=overview.neighbours(db, user, problem),

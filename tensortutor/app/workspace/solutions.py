@@ -26,6 +26,9 @@ def read_solution(session: Session, user: User, problem: Problem) -> Solution:
     """The course is asked every time: an assignment hides a solution that was once earned, too."""
     if problem.kind != "code":
         raise NotFound("A worksheet's worked solution is on its own page.")
+    source = problem.version.package.files.get("solution.py")
+    if source is None:
+        raise NotFound("This practice problem has no model solution.", code="no-solution")
     solved = has_solved(session, user, problem)
     rule = may_see_solution(session, user, problem, solved=solved)
     if not rule:
@@ -33,7 +36,7 @@ def read_solution(session: Session, user: User, problem: Problem) -> Solution:
     taken = session.get(HelpTaken, (user.id, problem.id))
     if not (solved or rule.released or (taken and taken.gave_up_at)):
         raise Forbidden("Solve the problem, or give up, to see its solution.", code="not-solved")
-    explanation, code = _split_docstring(problem.version.package.files["solution.py"])
+    explanation, code = _split_docstring(source)
     html = markdown.render(explanation) + markdown.highlight(code)
     return Solution(explanation=explanation, code=code, html=str(html))
 

@@ -1,5 +1,6 @@
 """Everything that a problem's files import. docs/authoring.md is the tutorial."""
 
+from tensortutor.grader.authoring.asserts import Asserts
 from tensortutor.grader.authoring.bans import (
     AUTOGRAD,
     BATCH_NORM,
@@ -27,6 +28,7 @@ __all__ = [
     "BATCH_NORM",
     "CONVOLUTION",
     "POOLING",
+    "Asserts",
     "Call",
     "Entry",
     "Evidence",

@@ -50,6 +50,14 @@ class Pattern:
     holds: Condition
 
 
+def task_for(entry: str, bans: tuple[Ban, ...], seconds: float) -> Task:
+    if not 0 < seconds <= limits.LONGEST_CASE_SECONDS:
+        raise ValueError(f"A case may be given {limits.LONGEST_CASE_SECONDS:g} seconds at most.")
+    if not entry.isidentifier():
+        raise ValueError("The first argument is the name of the student's function or class.")
+    return Task(entry, bans, float(seconds))
+
+
 class Problem:
     """
     entry: the function or class that the student writes.
@@ -75,14 +83,7 @@ class Problem:
         window: Literal["convolution", "max", "average"] | None = None,
         seconds: float = limits.CASE_SECONDS,
     ) -> None:
-        if not 0 < seconds <= limits.LONGEST_CASE_SECONDS:
-            raise ValueError(
-                f"A case may be given {limits.LONGEST_CASE_SECONDS:g} seconds at most."
-            )
-        if not entry.isidentifier():
-            raise ValueError("The first argument is the name of the student's function or class.")
-        bans = (ban,) if isinstance(ban, Ban) else tuple(ban)
-        self.task = Task(entry, bans, float(seconds))
+        self.task = task_for(entry, (ban,) if isinstance(ban, Ban) else tuple(ban), seconds)
         self.changes = frozenset([changes] if isinstance(changes, str) else changes)
         self.exact_dtype = exact_dtype
         self.window = window

@@ -8,6 +8,7 @@ from tensortutor.grader.judge.architecture import differing_layer
 from tensortutor.grader.judge.compare import compare_evidence
 from tensortutor.grader.judge.factors import separating_factor
 from tensortutor.grader.judge.trial import DrawnCase, Observation, Result
+from tensortutor.grader.messages import Outcome
 from tensortutor.grader.probes.functions import GRADIENT_OF
 from tensortutor.grader.report import Diagnosis
 
@@ -35,7 +36,7 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
     return (
         _named_by_a_check(failing, mistakes)
         or _known_mistake(judged, mistakes)
-        or _common_cause(failing)
+        or cause_of_all([result.actual.outcome for result in failing])
         or symptoms.first_symptom(symptoms.PLAIN, wrong)
         or differing_layer(failing)
         or symptoms.first_symptom(symptoms.OF_FORM, failing)
@@ -55,8 +56,8 @@ def same_evidence(
     return compare_evidence(first.evidence, second.evidence, drawn.tolerance, labels) is None
 
 
-def _common_cause(failing: Sequence[Result]) -> Diagnosis | None:
-    causes = {result.actual.outcome.cause for result in failing}
+def cause_of_all(failing: Sequence[Outcome]) -> Diagnosis | None:
+    causes = {outcome.cause for outcome in failing}
     return BY_CAUSE.get(causes.pop() or "") if len(causes) == 1 else None
 
 

@@ -1,6 +1,7 @@
 """Writes the report. This is the one place that decides what a hidden case gives away."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from tensortutor.grader.authoring.problem import Case
 from tensortutor.grader.judge.architecture import layer_tables
 from tensortutor.grader.judge.compare import as_array, is_array
 from tensortutor.grader.judge.diagnosis import BY_CAUSE, STARTER_UNCHANGED, diagnose
-from tensortutor.grader.judge.trial import Observation, Result, Trial, passes
+from tensortutor.grader.judge.trial import Observation, Result, Trial
 from tensortutor.grader.judge.windows import window_of
 from tensortutor.grader.judge.wording import describe_call, describe_mismatch
 from tensortutor.grader.messages import Attempt, Outcome
@@ -17,6 +18,7 @@ from tensortutor.grader.report import (
     CaseReport,
     Cell,
     Comparison,
+    Diagnosis,
     Execution,
     Grid,
     Report,
@@ -25,7 +27,7 @@ from tensortutor.grader.report import (
 from tensortutor.grader.text import clip
 
 _MOST_CELLS = 4096
-_BY_STATUS: dict[Status, str] = {
+MESSAGE_OF_STATUS: dict[Status, str] = {
     "passed": "Passed.",
     "failed": "The result is wrong.",
     "error": "Your code raised an error or crashed.",
@@ -37,21 +39,34 @@ _BY_STATUS: dict[Status, str] = {
 
 
 def write_report(trial: Trial, attempt: Attempt, is_starter: bool) -> Report:
+    results: list[Result] = []
+    cases = [_bare(drawn.case, "skipped") for drawn in trial.cases]
+    if attempt.load.status == "returned":
+        results = trial.judge([Observation(outcome) for outcome in attempt.cases])
+        cases = [
+            _bare(r.drawn.case, r.status) if r.drawn.case.hidden else _shown(r) for r in results
+        ]
+    return report_of(attempt, cases, is_starter, lambda: diagnose(results, trial.subject.mistakes))
+
+
+def report_of(
+    attempt: Attempt,
+    cases: list[CaseReport],
+    is_starter: bool,
+    find_cause: Callable[[], Diagnosis | None],
+) -> Report:
     load = _execution(attempt.load)
     expression = _execution(attempt.expression) if attempt.expression else None
     if attempt.load.status != "returned":
-        cases = [_bare(drawn.case, "skipped") for drawn in trial.cases]
         message = attempt.load.message or "Your file could not be run."
         diagnosis = BY_CAUSE.get(attempt.load.cause or "")
         return Report("error", 0.0, message, diagnosis, cases, load, expression)
 
-    results = trial.judge([Observation(outcome) for outcome in attempt.cases])
-    cases = [_bare(r.drawn.case, r.status) if r.drawn.case.hidden else _shown(r) for r in results]
-    passed = passes(results)
-    if passed == len(results):
+    passed = sum(case.status == "passed" for case in cases)
+    if passed == len(cases):
         return Report("passed", 1.0, _summary(cases), None, cases, load, expression)
-    diagnosis = STARTER_UNCHANGED if is_starter else diagnose(results, trial.subject.mistakes)
-    score = passed / len(results)
+    diagnosis = STARTER_UNCHANGED if is_starter else find_cause()
+    score = passed / len(cases)
     return Report("failed", score, _summary(cases), diagnosis, cases, load, expression)
 
 
@@ -71,7 +86,7 @@ def _execution(outcome: Outcome) -> Execution:
 
 
 def _bare(case: Case, status: Status) -> CaseReport:
-    return CaseReport(case.name, case.description, case.hidden, status, _BY_STATUS[status])
+    return CaseReport(case.name, case.description, case.hidden, status, MESSAGE_OF_STATUS[status])
 
 
 def _shown(result: Result) -> CaseReport:
@@ -95,7 +110,7 @@ def _shown(result: Result) -> CaseReport:
 def _message(result: Result) -> str:
     if result.status != "failed":
         own = result.status != "passed" and result.actual.outcome.message
-        return own or _BY_STATUS[result.status]
+        return own or MESSAGE_OF_STATUS[result.status]
     sentences = [f"Your code changed its input {name}." for name in result.changed]
     if result.mismatch:
         sentences.insert(0, describe_mismatch(result.mismatch))

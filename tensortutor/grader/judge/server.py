@@ -3,13 +3,17 @@
 import io
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 from msgspec.msgpack import Decoder, encode
 
+from tensortutor.grader.authoring.asserts import Asserts
+from tensortutor.grader.errors import ProblemFault
 from tensortutor.grader.jail.channel import Channel
 from tensortutor.grader.jail.importer import load_problem_file
+from tensortutor.grader.judge.asserts import AssertsJudge
 from tensortutor.grader.judge.defects import find_defects
 from tensortutor.grader.judge.feedback import write_report
 from tensortutor.grader.judge.fingerprints import match_fingerprint, take_fingerprint
@@ -42,6 +46,7 @@ class _Discard(io.TextIOBase):
 
 class _CodeJudge:
     def __init__(self, subject: Subject) -> None:
+        self.task = subject.problem.task
         self._subject = subject
         self._unprepared: Trial | None = None
 
@@ -80,7 +85,7 @@ def serve_as_judge(channel: Channel, opening: OpenProblem) -> NoReturn:
         if opening.kind == "worksheet":
             worksheet = WorksheetJudge(modules["problem.py"], modules["reference.py"])
         else:
-            subject = Subject.of(modules)
+            judge = _judge_of_code(modules, opening.practice)
     except BaseException as error:
         channel.send(_fault(error))
         raise
@@ -88,11 +93,21 @@ def serve_as_judge(channel: Channel, opening: OpenProblem) -> NoReturn:
         channel.send(Answer(encode(None)))
         while True:
             channel.send(_reply(worksheet.answer, channel.receive(_WORKSHEET_REQUEST)))
-    judge = _CodeJudge(subject)
-    channel.send(Answer(encode(subject.problem.task)))
+    channel.send(Answer(encode(judge.task)))
     while True:
         channel.send(_reply(judge.answer, channel.receive(_CODE_REQUEST)))
         judge.work_ahead()
+
+
+def _judge_of_code(modules: dict[str, ModuleType], practice: bool) -> _CodeJudge | AssertsJudge:
+    problem = getattr(modules["problem.py"], "problem", None)
+    if not isinstance(problem, Asserts):
+        return _CodeJudge(Subject.of(modules))
+    if not practice:
+        raise ProblemFault(
+            "Asserts can be forged, so put practice = true between the +++ lines.", "statement.md"
+        )
+    return AssertsJudge(problem)
 
 
 def _reply(answer: Callable[[Any], object], request: object) -> Answer | Fault:

@@ -28,9 +28,9 @@ class Subject:
         problem = getattr(modules["problem.py"], "problem", None)
         if not isinstance(problem, Problem):
             raise ProblemFault("problem.py must set problem = Problem(...).", "problem.py")
-        source = modules["reference.py"]
+        source = modules.get("reference.py")
         reference = getattr(source, "reference", None)
-        if not callable(reference):
+        if source is None or not callable(reference):
             raise ProblemFault("reference.py must define `reference`.", "reference.py")
         probes = probes_with(modules.get("probe.py"))
         for case in problem.cases:

@@ -10,6 +10,7 @@ import torch
 from msgspec.msgpack import Decoder, encode
 
 from tensortutor.grader.messages import Message
+from tensortutor.grader.probes.asserts import failed_assert
 from tensortutor.grader.probes.attributes import named_class, named_module, starting_values
 from tensortutor.grader.probes.call import Call, Entry, Probe
 from tensortutor.grader.probes.functions import in_place, returns, with_gradients
@@ -27,6 +28,7 @@ _BUILT_IN = (
     starting_values,
     optimiser,
     unrolled,
+    failed_assert,
 )
 
 

@@ -7,6 +7,7 @@ import time
 from types import FrameType
 from typing import Any, NoReturn
 
+from msgspec import json
 from msgspec.msgpack import Decoder
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ from tensortutor.grader.probes.running import ProbeRun, probes_with
 from tensortutor.grader.student.bans import Bans
 from tensortutor.grader.student.console import Console
 from tensortutor.grader.student.failures import FILENAME, TooSlow, explain
+from tensortutor.grader.student.notebook_names import provide_notebook_names
 from tensortutor.grader.student.repair import compile_submission
 from tensortutor.grader.values import pack
 
@@ -34,7 +36,7 @@ def serve_as_student(channel: Channel, load: Load) -> NoReturn:
     signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
 
     console.next_step()
-    channel.send(submission.load())
+    channel.send(submission.read_value() if load.as_data else submission.load())
     if load.expression is not None:
         console.next_step()
         channel.send(submission.evaluate(load.expression))
@@ -53,6 +55,7 @@ class Submission:
         own = load_problem_file("probe.py", load.probe_source) if load.probe_source else None
         self._probes = probes_with(own)
         self._names = vars(new_module(FILENAME.removesuffix(".py")))
+        provide_notebook_names(self._names)
         self._demo_deadline: float | None = None
 
     def load(self) -> Outcome:
@@ -66,6 +69,17 @@ class Submission:
         if self._has_entry():
             return replace(failure, status="returned") if failure else Outcome("returned")
         return failure or self._missing_entry()
+
+    def read_value(self) -> Outcome:
+        name = self._load.task.entry
+        try:
+            exec(compile_submission(self._load.source), self._names)
+            if name not in self._names:
+                return Outcome("error", message=f"It does not define {name}.")
+            # What is not plain data arrives as null, and matters only if it is asked for.
+            return Outcome("returned", json.encode(self._names[name], enc_hook=lambda _: None))
+        except BaseException as error:
+            return explain(error)
 
     def evaluate(self, expression: str) -> Outcome:
         """As at a Python prompt: statements run, and an expression's value is printed."""

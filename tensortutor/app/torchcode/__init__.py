@@ -1,0 +1,1 @@
+"""Turns TorchCode's task files into practice problems."""

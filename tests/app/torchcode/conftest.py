@@ -1,0 +1,3 @@
+from tests.support.classroom import room
+
+__all__ = ["room"]
