@@ -18,7 +18,7 @@ from tensortutor.app.api_reference.outline import Outline
 from tests.support.world import COURSES_OWN, MARKUP, STAFFS_OWN, STUDENTS_OWN, all_rows
 
 PUBLIC = re.compile(
-    r"\w+ /(healthz|sign-in|sign-out|sign-up|enter|reset-password|docs|join)(/.*)?"
+    r"\w+ /(healthz|sign-in|sign-out|sign-up|enter|reset-password|docs|join|notebooks)(/.*)?"
     r"|\w+ /lti/(jwks|login|launch|window|register|pick|connect)"
 )
 ADMINS_ONLY = re.compile(r"\w+ (/admin|/metrics|/api/v1/(users|sign-up|lti))(/.*)?")

@@ -84,6 +84,11 @@ def is_for_credit(session: Session, user: User, problem: Problem) -> bool:
     return any(duty.terms.is_open(now()) for duty in duties(session, user.id, problem.id))
 
 
+def spends_an_attempt(session: Session, user: User, problem: Problem) -> bool:
+    terms = (duty.terms for duty in duties(session, user.id, problem.id))
+    return any(each.is_open(now()) and each.attempt_limit is not None for each in terms)
+
+
 def check_may_submit(session: Session, user: User, problem: Problem, received_at: datetime) -> None:
     """Refuse when every open assignment of this problem is out of attempts.
 

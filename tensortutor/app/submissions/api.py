@@ -9,7 +9,6 @@ from tensortutor.app.accounts.permissions import Caller, allow
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.courses.access import Access, in_course
 from tensortutor.app.courses.models import CourseRole
-from tensortutor.app.errors import Unavailable
 from tensortutor.app.fields import Id, Line
 from tensortutor.app.paging import Page, Paging
 from tensortutor.app.queue.dependencies import Jobs
@@ -32,7 +31,6 @@ from tensortutor.app.submissions.schemas import (
     json_response,
 )
 from tensortutor.app.submissions.stalled import Stalled, StalledSubmission
-from tensortutor.grader.errors import ProblemFault
 from tensortutor.grader.limits import FILE_BYTES
 
 router = APIRouter(tags=["Submissions"])
@@ -153,12 +151,7 @@ async def run_code(
 ) -> Response:
     """Try code on the visible cases. Nothing is stored, and no attempt is spent."""
     job = await run_in_threadpool(programs.prepare_run, db, caller, body)
-    try:
-        report = await scheduler.result_of(job, owner=caller.user.id)
-    except ProblemFault as fault:
-        # Its message may quote the reference.
-        detail = "This problem is broken, through no fault of yours. Tell your instructor."
-        raise Unavailable(detail, 60, code="problem-broken") from fault
+    report = await programs.result_for_student(scheduler, job, caller.user)
     return json_response(report=report, report_html=await as_html(report) if html else None)
 
 

@@ -8,7 +8,9 @@ from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.permissions import Caller
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.catalog.models import Problem
-from tensortutor.app.errors import Invalid
+from tensortutor.app.errors import Invalid, Unavailable
+from tensortutor.app.queue.job import Job, Result
+from tensortutor.app.queue.scheduler import Scheduler
 from tensortutor.app.site import site_of
 from tensortutor.app.submissions import intake
 from tensortutor.app.submissions.access import find_student
@@ -17,7 +19,7 @@ from tensortutor.app.submissions.jobs import Grade
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.schemas import NewRun, NewSubmission
 from tensortutor.app.submissions.settings import SubmissionSettings
-from tensortutor.grader.errors import UnreadableFile
+from tensortutor.grader.errors import ProblemFault, UnreadableFile
 from tensortutor.grader.source import program_in
 
 
@@ -66,6 +68,15 @@ def prepare_run(session: Session, caller: Caller, request: NewRun) -> Grade:
         intake.check_code(expression)
         seed = intake.new_seed()
         return Grade(problem.version.package, code, seed, False, expression or None)
+
+
+async def result_for_student(scheduler: Scheduler, job: Job[Result], user: User) -> Result:
+    try:
+        return await scheduler.result_of(job, owner=user.id)
+    except ProblemFault as fault:
+        # Its message may quote the reference.
+        detail = "This problem is broken, through no fault of yours. Tell your instructor."
+        raise Unavailable(detail, 60, code="problem-broken") from fault
 
 
 def _find_coding_problem(session: Session, caller: Caller, user: User, slug: str) -> Problem:

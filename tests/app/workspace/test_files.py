@@ -13,14 +13,6 @@ def upload(client, data):
     return client.post("/api/v1/programs", content=data)
 
 
-def test_a_downloaded_notebook_is_valid_and_uploads_as_the_same_code(script):
-    download = script.post("/api/v1/problems/conv2d/notebook", json={"code": CODE})
-    notebook = nbformat.reads(download.text, as_version=4)
-    nbformat.validate(notebook)
-    assert "my_conv2d" in notebook.cells[0].source
-    assert upload(script, download.content).json() == {"code": CODE}
-
-
 def test_a_file_saved_on_windows_reads_like_any_other(script):
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         assert upload(script, CODE.replace("\n", "\r\n").encode(encoding)).json() == {"code": CODE}

@@ -1,0 +1,1 @@
+"""Problems as notebooks, and what the notebook client needs of the server."""

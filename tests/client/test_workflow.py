@@ -1,0 +1,150 @@
+"""A downloaded notebook, in a real kernel, against a live server."""
+
+import httpx
+import nbformat
+import pytest
+from fastapi import FastAPI, Request
+from fastapi.responses import RedirectResponse
+from sqlalchemy import select
+
+from tensortutor.app.accounts.roles import Scope
+from tensortutor.app.assignments.models import AssignedProblem, Assignment
+from tensortutor.app.catalog.versions import store
+from tensortutor.app.submissions.models import Submission
+from tests.support.courses import enrol, in_days, make_course
+from tests.support.doubling import RIGHT, doubling
+from tests.support.kernel import running_kernel
+from tests.support.server import free_port, serving
+
+USUAL_SCOPES = [Scope.PROBLEMS_READ, Scope.SUBMISSIONS_READ, Scope.SUBMISSIONS_WRITE]
+WRONG = """
+def conv_param_count(i, o, k, bias=True):
+    print("<script>$1$</script>")
+    return o * i * area(k)
+"""
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def kernel(home):
+    with running_kernel(home) as kernel:
+        yield kernel
+
+
+@pytest.fixture
+def token(student, secret_for):
+    return secret_for(student, scopes=USUAL_SCOPES)
+
+
+@pytest.fixture
+def connected(kernel, live_server, token):
+    kernel.run("%reset -f\nfrom tensortutor.client import *")
+    assert "Connected" in kernel.run(f"connect('{live_server}/problems/a')", typed=token).text
+    return kernel
+
+
+def verdicts(db):
+    db.rollback()
+    return db.scalars(select(Submission.verdict).order_by(Submission.id)).all()
+
+
+def test_a_downloaded_notebook_from_installing_to_solving(kernel, home, live_server, token, db):
+    headers = {"Authorization": f"Bearer {token}"}
+    download = httpx.get(f"{live_server}/api/v1/problems/conv-params/notebook", headers=headers)
+    cells = nbformat.reads(download.text, as_version=4).cells
+    setup, starter, check = (cell.source for cell in cells if cell.cell_type == "code")
+
+    outputs = [first := kernel.run(setup, typed=f" {token}\n")]
+    assert ("Connected" in first.text, first.prompts[0]["password"]) == (True, True)
+    assert (home / "packages/tensortutor_client").is_dir()
+
+    def run(*cells):
+        outputs.extend(kernel.run(cell) for cell in cells)
+        assert not outputs[-1].error
+        return outputs[-1]
+
+    assert "conv_param_count is not defined" in run(check).text
+    assert "still the starter" in run(starter, check).html
+    wrong = run(WRONG, "def area(k): return k * k", check)
+    assert "Likely cause" in wrong.text and ".report-verdict" in wrong.html
+    assert "&lt;script&gt;" in wrong.html and "<script" not in wrong.html
+    assert "Hint 1 of" in run("hint('conv_params')").text
+    assert "Hint 2 of" in run("hint('conv-params')").html
+
+    right = WRONG.replace("area(k)", "area(k) + o * bias")
+    assert "Not submitted" in run(right, "check('conv_params', submit=False)").text
+    assert "All correct" in run(check).html
+    assert verdicts(db) == ["failed", "failed", "passed"]
+    assert "solved     conv-params" in run("status()").text
+    assert "Connected" in run(f"connect('{live_server}')").text
+
+    assert not any(token in output.everything for output in outputs)
+    [kept] = home.glob(f".config/tensortutor/*{live_server.rpartition(':')[2]}.token")
+    assert kept.stat().st_mode & 0o077 == 0
+    run("import tensortutor_client; tensortutor_client.forget()")
+    assert not kept.exists()
+
+
+def test_a_limited_attempt_is_spent_only_when_the_student_agrees(
+    connected, db, student, instructor
+):
+    course = make_course(db, instructor)
+    enrol(db, course, student)
+    assigned = AssignedProblem(problem=store(db, doubling()), points=1, position=0)
+    terms = {"opens_at": in_days(-1), "attempt_limit": 1, "problems": [assigned]}
+    db.add(Assignment(course_id=course.id, title="Exam", **terms))
+    db.commit()
+    connected.run(RIGHT)
+    for typed in (None, ""):
+        assert "Not submitted" in connected.run("check('double')", typed).text
+    assert verdicts(db) == []
+    assert "Submitted" in connected.run("check('double')", "y").text
+    assert "no attempts left" in connected.run("check('double', submit=True)").text
+    assert verdicts(db) == ["passed"]
+
+
+def test_trouble_is_a_sentence(connected, live_server):
+    for cell, typed, words in [
+        ("check('no such')", None, 'No problem "no such"'),
+        ("check(len)", None, "in quotes"),
+        ("check('layout-by-hand')", None, "worksheet"),
+        ("connect('tutor.example.edu')", None, "Give the address"),
+        (f"forget(); connect('{live_server}')", None, "cannot ask"),
+        (f"connect('{live_server}')", "mis\ntyped", "token is wrong"),
+        (f"connect('{live_server}')", "mistyped", "token is wrong"),
+        (f"connect('http://127.0.0.1:{free_port()}')", "any", "cannot be reached"),
+        ("status()", None, "Run connect("),
+    ]:
+        output = connected.run(cell, typed)
+        assert (output.error, words in output.text) == ("", True), output.text
+
+
+@pytest.mark.parametrize(
+    "store_settings",
+    [
+        "patch.dict(os.environ, settings)",
+        "patch.dict(sys.modules, {'google.colab.userdata': settings})",
+    ],
+    ids=["environment", "colab-secrets"],
+)
+def test_a_token_goes_only_to_its_own_server(connected, live_server, token, store_settings):
+    other, seen = FastAPI(), []
+
+    @other.get("/{path:path}")
+    def redirect(request: Request):
+        seen.append((request.url.path, request.headers["authorization"]))
+        return RedirectResponse("/elsewhere")
+
+    settings = {"TENSORTUTOR_SERVER": live_server, "TENSORTUTOR_TOKEN": token}
+    connected.run(f"import os, sys\nfrom unittest.mock import patch\nsettings = {settings}")
+    with serving(other) as url:
+        output = connected.run(f"with {store_settings}: connect('{url}')", typed="typed")
+    assert "points to /elsewhere" in output.text
+    assert seen == [("/api/v1/problems", "Bearer typed")]
+
+    connected.run(f"connect('{live_server}'); forget()")
+    assert " solved" in connected.run(f"with {store_settings}: status()").text
