@@ -1,6 +1,7 @@
 """The project as it is installed, away from the checkout."""
 
 import ast
+import io
 import json
 import re
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import sysconfig
 import tomllib
 import venv
+import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -16,6 +18,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tensortutor.app.notebooks.wheel import WHEEL_PATH
 from tests.support.processes import Server, environment_with
 from tests.support.workspace import file_of
 
@@ -88,6 +91,8 @@ def test_an_installed_copy_grades_and_serves(source, tmp_path, someones_project)
         server.wait_until_ready()
         body = {"problem": "conv2d", "code": file_of("conv2d", "solution.py")}
         assert client.post("/api/v1/submissions?wait=60", json=body).json()["verdict"] == "passed"
+        with zipfile.ZipFile(io.BytesIO(client.get(WHEEL_PATH).content)) as wheel:
+            assert "tensortutor_client/calls.py" in wheel.namelist()
         assets = set(re.findall(r'"(/static/[^"#]+)', client.get("/problems/conv2d").text))
         assert len(assets) >= 5
         assert [asset for asset in assets if not client.head(asset).is_success] == []

@@ -4,7 +4,7 @@ import linecache
 import traceback
 
 from tensortutor.grader.jail.importer import compile_text
-from tensortutor.grader.probes.call import Call, Entry, Evidence
+from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable
 from tensortutor.grader.student.failures import FILENAME
 
 _TEST_FILE = "test.py"
@@ -15,11 +15,14 @@ def failed_assert(entry: Entry, call: Call) -> Evidence:
     name, script = call.args
     try:
         exec(compile_text(script, _TEST_FILE), {name: entry})
-    except AssertionError as error:
+    except Exception as error:
         lines = {f.f_code.co_filename: line for f, line in traceback.walk_tb(error.__traceback__)}
-        if FILENAME in lines:
-            # An assert of the student's own is an error in their code, with its line.
+        # The runner explains these: an error in the student's lines, a wrong signature, no memory.
+        if FILENAME in lines or isinstance(error, TypeError | MemoryError | SyntaxError):
             raise
         statement = linecache.getline(_TEST_FILE, lines[_TEST_FILE]).strip()
+        if not isinstance(error, AssertionError):
+            problem = f"{type(error).__name__}: {error}"
+            raise Unusable(f"{problem}\nThe test had reached: {statement}") from error
         return {"objection": str(error) or f"This does not hold: {statement}"}
     return {"objection": ""}

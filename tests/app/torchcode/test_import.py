@@ -36,6 +36,8 @@ def test_tests_pass_fail_and_raise_as_they_would_in_torchcode(grader):
     ]
     own = grader.grade(package, "def halve(x):\n    assert False, 'mine'", 1).cases[0]
     assert (own.status, own.line) == ("error", 2)
+    nothing = grader.grade(package, "def halve(x): pass", 1).cases[0]
+    assert (nothing.status, "had reached: assert '" in nothing.message) == ("error", True)
     assert grader.grade(package, "def halves(x): ...", 1).verdict == "error"
     starter = grader.grade(package, package.files["starter.py"], 1)
     assert starter.diagnosis.id == "starter-unchanged"
