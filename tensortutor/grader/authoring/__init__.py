@@ -8,9 +8,11 @@ from tensortutor.grader.authoring.bans import (
     POOLING,
     ban,
 )
+from tensortutor.grader.authoring.chance import is_plausible
 from tensortutor.grader.authoring.mistakes import alternative, mistake
 from tensortutor.grader.authoring.problem import Problem, Wrong
 from tensortutor.grader.authoring.rng import Rng
+from tensortutor.grader.probes.allocations import allocations
 from tensortutor.grader.probes.attributes import (
     attribute,
     named_class,
@@ -22,6 +24,7 @@ from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable, call
 from tensortutor.grader.probes.functions import differentiate, in_place, returns, with_gradients
 from tensortutor.grader.probes.networks import build_module, fill_by_shape, network
 from tensortutor.grader.probes.steps import optimiser, unrolled
+from tensortutor.grader.probes.weights import differentiate_module, set_by_shape, set_projections
 
 __all__ = [
     "AUTOGRAD",
@@ -36,14 +39,17 @@ __all__ = [
     "Rng",
     "Unusable",
     "Wrong",
+    "allocations",
     "alternative",
     "attribute",
     "ban",
     "build_module",
     "call",
     "differentiate",
+    "differentiate_module",
     "fill_by_shape",
     "in_place",
+    "is_plausible",
     "mistake",
     "named_class",
     "named_module",
@@ -51,6 +57,8 @@ __all__ = [
     "optimiser",
     "returns",
     "set_attributes",
+    "set_by_shape",
+    "set_projections",
     "starting_values",
     "unrolled",
     "with_gradients",

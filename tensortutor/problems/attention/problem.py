@@ -1,0 +1,61 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
+
+problem = Problem(
+    "scaled_dot_product_attention",
+    ban=ban(
+        "a library attention",
+        "scaled_dot_product_attention",
+        "torch.nn.functional.multi_head_attention_forward",
+    ),
+)
+
+
+def _draw(rng: Rng, batch: int, queries: int, keys: int, d_k: int, d_v: int) -> Call:
+    return call(
+        rng.normal(batch, queries, d_k), rng.normal(batch, keys, d_k), rng.normal(batch, keys, d_v)
+    )
+
+
+@problem.example
+def one_sequence(rng: Rng) -> Call:
+    """Three tokens with four features."""
+    return _draw(rng, 1, 3, 3, 4, 4)
+
+
+@problem.example
+def different_sizes(rng: Rng) -> Call:
+    """Two queries, five keys, and values that are narrower than the keys."""
+    return _draw(rng, 2, 2, 5, 4, 3)
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients reach the queries, the keys and the values."""
+    return _draw(rng, 1, 3, 3, 2, 2)
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """A batch, with as many tokens as features."""
+    size = rng.integer(5, 7)
+    return _draw(rng, rng.integer(2, 4), size, size, size, size)
+
+
+@problem.hidden
+def one_query(rng: Rng) -> Call:
+    """A single query, as when text is generated."""
+    return _draw(rng, 1, 1, *rng.sizes(3, 3, 9))
+
+
+@problem.hidden(probe=with_gradients)
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size. Gradients are compared too."""
+    return _draw(rng, *rng.sizes(5, 2, 9))
+
+
+@problem.hidden(tolerance=1e-3)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds."""
+    Q, K, V = rng.normal(3, 2, rng.integer(5, 7), 4)
+    Q[..., 0], K[..., 0] = 20, 20
+    return call(Q, K, V)

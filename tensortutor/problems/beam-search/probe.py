@@ -1,0 +1,37 @@
+import operator
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tensortutor.grader.authoring import Call, Entry, Evidence, Unusable
+
+
+def with_a_model(entry: Entry, call: Call) -> Evidence:
+    """The first argument is a table of next-token probabilities, and is passed as a function."""
+    table, *others = call.args
+    rows = {tuple(tokens): row for tokens, row in table}
+    ending, eos = torch.tensor(call.inputs["otherwise"]), call.arguments["eos_token"]
+
+    def log_prob_fn(tokens: Any) -> Tensor:
+        sequence = _integers(
+            tokens, "`log_prob_fn` takes one sequence: a list or a 1-D tensor of ints."
+        )
+        if eos in sequence:
+            return torch.linspace(0, 0.1, len(ending)).log_softmax(0)
+        return (torch.tensor(rows[sequence]) if sequence in rows else ending).log()
+
+    result = replace(call, args=(log_prob_fn, *others)).run(entry)
+    return {
+        "sequence": str(
+            list(_integers(result, "Return the best sequence alone, as a list of ints."))
+        )
+    }
+
+
+def _integers(tokens: Any, complaint: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(operator.index, tokens))
+    except TypeError:
+        raise Unusable(complaint) from None

@@ -1,0 +1,113 @@
+import itertools
+import math
+
+from tensortutor.grader.authoring import Call, Evidence, Problem, Rng, Wrong, call
+
+from .probe import with_a_model
+
+problem = Problem("beam_search", probe=with_a_model)
+
+# For each sequence after the start token, the chances of some next tokens. "." is the end token.
+# Other tokens share the rest, and a sequence that is not listed nearly always ends.
+Tree = dict[str, dict[str, float]]
+_LETTERS = "^.abcde"
+_TRAP: Tree = {"": {"a": 0.6, "b": 0.3}, "a": {"c": 0.5, "d": 0.4}, "ac": {".": 0.5}}
+
+
+def _search(rng: Rng, tree: Tree, width: int, max_len: int = 8) -> Call:
+    token = dict(zip(_LETTERS, rng.sizes(len(_LETTERS), 0, len(_LETTERS) - 1), strict=True))
+
+    def row(chances: dict[str, float]) -> list[float]:
+        shares = {letter: rng.number(1, 1.3) for letter in _LETTERS if letter not in chances}
+        rest = (1 - sum(chances.values())) / sum(shares.values())
+        every = chances | {letter: share * rest for letter, share in shares.items()}
+        return [every[letter] for letter in sorted(token, key=token.get)]
+
+    table = [([token[c] for c in "^" + path], row(chances)) for path, chances in tree.items()]
+    drawn = call(table, token["^"], max_len=max_len, beam_width=width, eos_token=token["."])
+    return drawn.on(otherwise=row({".": 0.97})).keeping(token=token)
+
+
+def _best(tree: Tree, width: int) -> str | None:
+    """Where a beam ends after three steps, or None if a close call lies on the way."""
+    beam = [(0.0, "")]
+    for _ in range(3):
+        ranked = sorted(
+            (cost - math.log(chance), path + letter)
+            for cost, path in beam
+            for letter, chance in tree[path].items()
+        )
+        if any(b[0] - a[0] < 1e-3 for a, b in itertools.pairwise(ranked[: width + 1])):
+            return None
+        beam = ranked[:width]
+    return beam[0][1]
+
+
+def _random_search(rng: Rng, width: int) -> Call:
+    """A tree on which a narrower beam ends elsewhere. All of its endings have one chance."""
+    paths = ["".join(path) for n in range(3) for path in itertools.product("abcd", repeat=n)]
+    while True:
+        rows = rng.numpy.dirichlet([2] * 4, len(paths)) * 0.96 + 0.009
+        tree = {
+            p: dict(zip("abcd", row, strict=True))
+            for p, row in zip(paths, rows.tolist(), strict=True)
+        }
+        best = _best(tree, width)
+        if best and _best(tree, width - 1) not in (best, None):
+            return _search(rng, tree, width)
+
+
+def stops_at_the_limit(call: Call, actual: Evidence, expected: Evidence) -> None:
+    chain, limit = [call.secrets["token"][letter] for letter in "^abcdeab"], call.kwargs["max_len"]
+    if actual["sequence"] not in (str(chain[:limit]), str(chain[: limit + 1])):
+        raise Wrong(f"The sequence should be {expected['sequence']}, but is {actual['sequence']}.")
+
+
+@problem.example
+def beam_of_one(rng: Rng) -> Call:
+    """A beam of one takes the likeliest token each time, although a better sequence exists."""
+    return _search(rng, _TRAP, 1)
+
+
+@problem.example
+def beam_of_two(rng: Rng) -> Call:
+    """The second likeliest first token leads to the best sequence."""
+    return _search(rng, _TRAP, 2)
+
+
+@problem.example(check=stops_at_the_limit)
+def never_ends(rng: Rng) -> Call:
+    """`max_len` stops the search before any sequence has finished."""
+    tree = {"abcdeab"[:n]: {"abcdeab"[n]: 0.7, ".": 0.001} for n in range(7)}
+    return _search(rng, tree, 1, max_len=rng.integer(3, 5))
+
+
+@problem.hidden
+def first_to_finish_loses(rng: Rng) -> Call:
+    """One sequence finishes early, and a better one later."""
+    return _search(rng, {"": {"a": 0.6, ".": 0.3}, "a": {"b": 0.9}, "ab": {"c": 0.9}}, 2)
+
+
+@problem.hidden
+def first_to_finish_wins(rng: Rng) -> Call:
+    """A short sequence finishes early, and the longer ones fall behind it."""
+    return _search(rng, {"": {"a": 0.55, ".": 0.4}, "a": {"b": 0.8}, "ab": {"c": 0.7}}, 2)
+
+
+@problem.hidden
+def siblings_survive(rng: Rng) -> Call:
+    """Both survivors of a step have the same parent."""
+    tree = {"": {"a": 0.8, "b": 0.1}, "a": {"c": 0.5, "d": 0.4}, "b": {"e": 0.95}, "ac": {".": 0.4}}
+    return _search(rng, tree, 2)
+
+
+@problem.hidden
+def random_model(rng: Rng) -> Call:
+    """Random probabilities that depend on the whole sequence."""
+    return _random_search(rng, 2)
+
+
+@problem.hidden
+def wider_beam(rng: Rng) -> Call:
+    """A beam of three finds what a beam of two misses."""
+    return _random_search(rng, 3)

@@ -1,0 +1,54 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
+
+problem = Problem(
+    "causal_attention",
+    ban=ban(
+        "a library attention",
+        "scaled_dot_product_attention",
+        "torch.nn.functional.multi_head_attention_forward",
+    ),
+)
+
+
+@problem.example
+def equal_scores(rng: Rng) -> Call:
+    """Every score is zero, so each position gets the mean of the values so far."""
+    return call(0 * rng.uniform(1, 4, 2), rng.whole(1, 4, 2), rng.distinct(1, 4, 2) * 4)
+
+
+@problem.example
+def batch(rng: Rng) -> Call:
+    """Two sequences of four tokens."""
+    return call(*rng.normal(3, 2, 4, 3))
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients reach the queries, the keys and the values."""
+    return call(*rng.normal(3, 1, 3, 2))
+
+
+@problem.hidden
+def one_token(rng: Rng) -> Call:
+    """A single token."""
+    return call(*rng.normal(3, 2, 1, rng.integer(3, 6)))
+
+
+@problem.hidden
+def long_sequence(rng: Rng) -> Call:
+    """A longer sequence."""
+    return call(*rng.normal(3, 1, rng.integer(33, 40), rng.integer(5, 9)))
+
+
+@problem.hidden(probe=with_gradients)
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size. Gradients are compared too."""
+    return call(*rng.normal(3, *rng.sizes(3, 3, 8)))
+
+
+@problem.hidden(tolerance=1e-3)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    Q, K, V = rng.normal(3, 2, rng.integer(5, 7), 4)
+    Q[..., 0], K[0, :, 0], K[1, :, 0] = 20, 20, -20
+    return call(Q, K, V)

@@ -1,0 +1,50 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, ban, call
+
+from .probe import with_known_weights
+
+problem = Problem(
+    "MultiHeadCrossAttention",
+    probe=with_known_weights,
+    ban=ban(
+        "nn.MultiheadAttention",
+        "_native_multi_head_attention",
+        "torch.nn.functional.multi_head_attention_forward",
+    ),
+    tolerance=1e-4,
+)
+
+
+def _draw(rng: Rng, batch: int, queries: int, keys: int, heads: int, d_k: int) -> Call:
+    width = heads * d_k
+    x_q, x_kv = rng.normal(batch, queries, width), rng.normal(batch, keys, width)
+    return call(width, heads).on(x_q=x_q, x_kv=x_kv)
+
+
+@problem.example
+def equal_lengths(rng: Rng) -> Call:
+    """Two heads, and two sequences of three tokens."""
+    return _draw(rng, 1, 3, 3, 2, 4)
+
+
+@problem.example
+def longer_context(rng: Rng) -> Call:
+    """A batch in which two queries read five tokens."""
+    return _draw(rng, 2, 2, 5, 3, 4)
+
+
+@problem.hidden
+def one_head(rng: Rng) -> Call:
+    """A single head, and sequences of equal length."""
+    return _draw(rng, 2, 4, 4, 1, rng.integer(8, 11))
+
+
+@problem.hidden
+def one_query(rng: Rng) -> Call:
+    """A single query."""
+    return _draw(rng, 1, 1, *rng.sizes(3, 3, 5))
+
+
+@problem.hidden
+def shorter_context(rng: Rng) -> Call:
+    """More queries than keys, and every axis has its own size."""
+    return _draw(rng, 2, rng.integer(6, 9), *rng.sizes(3, 3, 5))

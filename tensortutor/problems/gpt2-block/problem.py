@@ -1,0 +1,34 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, call
+
+from .probe import with_known_weights
+
+# Wide enough that a mistake is recognised with either form of GELU.
+problem = Problem("GPT2Block", probe=with_known_weights, tolerance=1e-3)
+
+
+def _draw(rng: Rng, batch: int, length: int, heads: int, d_k: int) -> Call:
+    return call(heads * d_k, heads).on(x=rng.normal(batch, length, heads * d_k))
+
+
+@problem.example
+def one_head(rng: Rng) -> Call:
+    """One sequence and a single head."""
+    return _draw(rng, 1, 3, 1, 8)
+
+
+@problem.example
+def two_heads(rng: Rng) -> Call:
+    """A batch, and two heads."""
+    return _draw(rng, 2, 3, 2, 4)
+
+
+@problem.hidden
+def long_sequence(rng: Rng) -> Call:
+    """One longer sequence."""
+    return _draw(rng, 1, rng.integer(13, 19), 2, rng.integer(4, 6))
+
+
+@problem.hidden
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size."""
+    return _draw(rng, 2, *rng.sizes(3, 3, 6))

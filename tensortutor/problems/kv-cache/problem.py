@@ -1,0 +1,40 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, call
+
+from .probe import in_pieces, without_a_cache
+
+problem = Problem("KVCacheAttention", probe=in_pieces, tolerance=1e-4)
+
+
+def _draw(rng: Rng, batch: int, heads: int, d_k: int, pieces: list[int]) -> Call:
+    x = rng.normal(batch, sum(pieces), heads * d_k)
+    return call(heads * d_k, heads).on(x=x, pieces=pieces)
+
+
+@problem.example(probe=without_a_cache)
+def no_cache(rng: Rng) -> Call:
+    """Three tokens without a cache, and their gradients."""
+    return call(8, 2).on(x=rng.normal(2, 3, 8))
+
+
+@problem.example
+def token_by_token(rng: Rng) -> Call:
+    """A prompt of three tokens, and then two calls with one token each."""
+    return _draw(rng, 1, 2, 4, [3, 1, 1])
+
+
+@problem.example
+def several_new_tokens(rng: Rng) -> Call:
+    """Three new tokens follow a cache of two."""
+    return _draw(rng, 1, 2, 4, [2, 3])
+
+
+@problem.hidden
+def from_one_token(rng: Rng) -> Call:
+    """A batch that is fed one token at a time from the start."""
+    return _draw(rng, *rng.sizes(3, 3, 5), [1, 1, 1, 1])
+
+
+@problem.hidden
+def uneven_pieces(rng: Rng) -> Call:
+    """A batch that is fed in pieces of different lengths."""
+    return _draw(rng, 2, *rng.sizes(2, 3, 5), rng.sizes(3, 2, 5))

@@ -1,0 +1,53 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, call, with_gradients
+
+from .probe import with_work
+
+# Leaves room for the 1e-6 that may be added to the denominator.
+problem = Problem("linear_attention", tolerance=2e-4)
+
+
+def _draw(rng: Rng, batch: int, length: int, d_k: int, d_v: int) -> Call:
+    Q, K = rng.uniform(2, batch, length, d_k, low=-2, high=2)
+    return call(Q, K, rng.normal(batch, length, d_v))
+
+
+@problem.example
+def one_sequence(rng: Rng) -> Call:
+    """Four tokens with three features."""
+    return _draw(rng, 1, 4, 3, 3)
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """A batch, with values wider than the keys. Gradients reach all three inputs."""
+    return _draw(rng, 2, 5, 3, 4)
+
+
+@problem.example(probe=with_work)
+def long_sequence(rng: Rng) -> Call:
+    """The work for 600 tokens stays far below 600 × 600 values."""
+    return _draw(rng, 1, 600, 3, 2)
+
+
+@problem.hidden
+def equal_sizes(rng: Rng) -> Call:
+    """Every axis has the same size."""
+    return _draw(rng, *[rng.integer(4, 6)] * 4)
+
+
+@problem.hidden
+def one_token(rng: Rng) -> Call:
+    """A single token."""
+    return _draw(rng, 2, 1, *rng.sizes(2, 4, 8))
+
+
+@problem.hidden(probe=with_gradients)
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size. Gradients are compared too."""
+    return _draw(rng, *rng.sizes(4, 3, 9))
+
+
+@problem.hidden(probe=with_work)
+def longer_sequence(rng: Rng) -> Call:
+    """The work stays linear for a longer sequence."""
+    return _draw(rng, 1, rng.integer(700, 800), 2, 4)

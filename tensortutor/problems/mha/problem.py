@@ -1,0 +1,56 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, named_class
+
+problem = Problem(
+    "MultiHeadAttention",
+    probe=named_class,
+    ban=ban(
+        "nn.MultiheadAttention",
+        "_native_multi_head_attention",
+        "torch.nn.functional.multi_head_attention_forward",
+    ),
+    tolerance=1e-4,
+)
+
+
+def _draw(rng: Rng, batch: int, queries: int, keys: int, heads: int, d_k: int) -> Call:
+    width = heads * d_k
+    weights = {f"self.W_{role}.weight": rng.normal(width, width) / width**0.5 for role in "qkvo"}
+    K, V = rng.normal(2, batch, keys, width)
+    return call(width, heads).on(Q=rng.normal(batch, queries, width), K=K, V=V, **weights)
+
+
+@problem.example
+def one_head(rng: Rng) -> Call:
+    """A single head: ordinary attention between projections."""
+    return _draw(rng, 1, 3, 3, 1, 4)
+
+
+@problem.example
+def two_heads(rng: Rng) -> Call:
+    """Two heads of three features each."""
+    return _draw(rng, 1, 4, 4, 2, 3)
+
+
+@problem.example
+def more_keys_than_queries(rng: Rng) -> Call:
+    """A batch with two queries and five keys."""
+    return _draw(rng, 2, 2, 5, 3, 2)
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """A batch of sequences, with as many keys as queries."""
+    batch, length, heads, d_k = rng.sizes(4, 2, 6)
+    return _draw(rng, batch, length, length, heads, d_k)
+
+
+@problem.hidden
+def one_query(rng: Rng) -> Call:
+    """A single query."""
+    return _draw(rng, 1, 1, *rng.sizes(3, 2, 5))
+
+
+@problem.hidden
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size."""
+    return _draw(rng, *rng.sizes(5, 2, 7))

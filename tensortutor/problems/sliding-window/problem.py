@@ -1,0 +1,46 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
+
+problem = Problem(
+    "sliding_window_attention",
+    ban=ban(
+        "a library attention",
+        "scaled_dot_product_attention",
+        "torch.nn.functional.multi_head_attention_forward",
+    ),
+)
+
+
+@problem.example
+def equal_scores(rng: Rng) -> Call:
+    """Every score is zero, so each position gets the mean of its window."""
+    return call(0 * rng.uniform(1, 5, 2), rng.whole(1, 5, 2), rng.distinct(1, 5, 2) * 4, 1)
+
+
+@problem.example
+def batch(rng: Rng) -> Call:
+    """Two sequences, and two positions to each side."""
+    return call(*rng.normal(3, 2, 7, 3), window_size=2)
+
+
+@problem.example(probe=with_gradients)
+def gradients(rng: Rng) -> Call:
+    """Gradients reach the queries, the keys and the values."""
+    return call(*rng.normal(3, 1, 4, 2), window_size=1)
+
+
+@problem.hidden
+def window_of_zero(rng: Rng) -> Call:
+    """Each position sees only itself."""
+    return call(*rng.normal(3, *rng.sizes(3, 2, 6)), window_size=0)
+
+
+@problem.hidden
+def window_past_the_ends(rng: Rng) -> Call:
+    """A window that is longer than the sequence."""
+    return call(*rng.normal(3, *rng.sizes(3, 2, 6)), window_size=rng.integer(7, 9))
+
+
+@problem.hidden(probe=with_gradients)
+def wide_window(rng: Rng) -> Call:
+    """A wide window in a longer sequence. Gradients are compared too."""
+    return call(*rng.normal(3, 2, rng.integer(14, 19), rng.integer(6, 8)), rng.integer(3, 5))

@@ -1,0 +1,40 @@
+from tensortutor.grader.authoring import Call, Problem, Rng, call
+
+from .probe import with_known_weights
+
+problem = Problem("PatchEmbedding", probe=with_known_weights)
+
+
+def _draw(rng: Rng, batch: int, channels: int, across: int, patch: int, width: int) -> Call:
+    size = across * patch
+    return call(size, patch, channels, width).on(x=rng.normal(batch, channels, size, size))
+
+
+@problem.example
+def four_patches(rng: Rng) -> Call:
+    """A grey 4×4 image in four patches."""
+    return _draw(rng, 1, 1, 2, 2, 3)
+
+
+@problem.example
+def colour_batch(rng: Rng) -> Call:
+    """Two colour images in nine patches each."""
+    return _draw(rng, 2, 3, 3, 2, 5)
+
+
+@problem.hidden
+def one_patch(rng: Rng) -> Call:
+    """The whole image is one patch."""
+    return _draw(rng, 2, 2, 1, rng.integer(3, 5), rng.integer(5, 7))
+
+
+@problem.hidden
+def as_many_features_as_patches(rng: Rng) -> Call:
+    """The result is square, so its shape does not show which axis is which."""
+    return _draw(rng, 1, 3, 3, rng.integer(2, 4), 9)
+
+
+@problem.hidden
+def every_size_differs(rng: Rng) -> Call:
+    """Every axis has its own size."""
+    return _draw(rng, *rng.sizes(4, 2, 5), rng.integer(6, 7))

@@ -1,0 +1,130 @@
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from tensortutor.grader.authoring import mistake
+
+
+class reference:
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        self.width, self.heads = d_model, num_heads
+        self.W_q, self.W_k, self.W_v, self.W_o = (nn.Linear(d_model, d_model) for _ in range(4))
+
+    def forward(self, Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+        output, _ = F.multi_head_attention_forward(
+            *(x.transpose(0, 1) for x in (Q, K, V)),
+            self.width,
+            self.heads,
+            in_proj_weight=None,
+            in_proj_bias=None,
+            bias_k=None,
+            bias_v=None,
+            add_zero_attn=False,
+            dropout_p=0.0,
+            out_proj_weight=self.W_o.weight,
+            out_proj_bias=None,
+            use_separate_proj_weight=True,
+            q_proj_weight=self.W_q.weight,
+            k_proj_weight=self.W_k.weight,
+            v_proj_weight=self.W_v.weight,
+        )
+        return output.transpose(0, 1)
+
+
+class _InSteps(reference):
+    def project(self, Q: Tensor, K: Tensor, V: Tensor) -> tuple[Tensor, ...]:
+        return self.W_q(Q), self.W_k(K), self.W_v(V)
+
+    def split(self, x: Tensor) -> Tensor:
+        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v)
+
+    def join(self, heads: Tensor) -> Tensor:
+        return self.W_o(heads.transpose(1, 2).flatten(2))
+
+    def forward(self, Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+        return self.join(self.attend(*map(self.split, self.project(Q, K, V))))
+
+
+@mistake
+class ScaledByModelWidth(_InSteps):
+    """You divide by the square root of `d_model`. A head's dot products have only `d_k` terms."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v, scale=self.width**-0.5)
+
+
+@mistake
+class NotScaled(_InSteps):
+    """The scores are not divided by the square root of `d_k`."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v, scale=1)
+
+
+@mistake
+class SplitWithoutTranspose(_InSteps):
+    """You view straight to `(B, H, S, d_k)`, which deals pieces of different tokens to a head.
+    View to `(B, S, H, d_k)`, and then transpose.
+    """
+
+    def split(self, x: Tensor) -> Tensor:
+        return x.reshape(len(x), self.heads, x.shape[1], -1)
+
+
+@mistake
+class JoinedWithoutTranspose(_InSteps):
+    """The heads are reshaped while they are still `(B, H, S, d_k)`, which mixes up the tokens.
+    Transpose back to `(B, S, H, d_k)` first.
+    """
+
+    def join(self, heads: Tensor) -> Tensor:
+        return self.W_o(heads.reshape(len(heads), -1, self.width))
+
+
+@mistake
+class NeverTransposed(SplitWithoutTranspose, JoinedWithoutTranspose):
+    """You split and join the heads with `view` alone, which mixes up the tokens. Go through
+    `(B, S, H, d_k)` and transpose, in both directions.
+    """
+
+
+@mistake
+class OneBigHead(_InSteps):
+    """The features are never split, so there is one softmax where each head should have its own."""
+
+    def split(self, x: Tensor) -> Tensor:
+        return x.unsqueeze(1)
+
+
+@mistake
+class NoOutputProjection(_InSteps):
+    """`W_o` is never applied. It comes last, and mixes what the heads have found."""
+
+    def join(self, heads: Tensor) -> Tensor:
+        return heads.transpose(1, 2).flatten(2)
+
+
+@mistake
+class ValuesFromKeys(_InSteps):
+    """`W_v` is applied to `K`. The values come from the argument `V`."""
+
+    def project(self, Q: Tensor, K: Tensor, V: Tensor) -> tuple[Tensor, ...]:
+        return super().project(Q, K, K)
+
+
+@mistake
+class OneProjectionForAll(_InSteps):
+    """`W_q` projects all three inputs. The keys need `W_k`, and the values `W_v`."""
+
+    def project(self, Q: Tensor, K: Tensor, V: Tensor) -> tuple[Tensor, ...]:
+        return self.W_q(Q), self.W_q(K), self.W_q(V)
+
+
+@mistake
+class SoftmaxOverHeads(_InSteps):
+    """The softmax runs over axis 1, which is now the heads. The keys are on the last axis."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return (q @ k.mT / q.shape[-1] ** 0.5).softmax(1) @ v
