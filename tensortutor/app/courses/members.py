@@ -91,6 +91,7 @@ def reinvite(session: Session, access: Access, member: Member) -> None:
         member.user, member.external_id = None, None
         member.made_account = member.self_declared = False
         audit.record(session, access, "member", "Detached from its account.", member_id=member.id)
+        session.flush()
         members_changed.send(session, [member])
 
 

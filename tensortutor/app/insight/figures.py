@@ -13,7 +13,7 @@ from tensortutor.app.courses.models import Member
 from tensortutor.app.database import now
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE
 from tensortutor.app.insight.schemas import CommonMistake, Figures, SolvedAt, StuckStudent
-from tensortutor.app.insight.scope import UNDIAGNOSED, classwork, is_student_of
+from tensortutor.app.insight.scope import UNDIAGNOSED, classwork, failed_classwork, is_student_of
 from tensortutor.app.paging import Page, PageRequest, paginate
 from tensortutor.app.regrades.models import Rescore
 from tensortutor.app.submissions.models import Submission
@@ -93,7 +93,7 @@ def common_mistakes(session: Session, course_id: int, problem: Problem) -> list[
     students = func.count(Submission.user_id.distinct())
     counts = session.execute(
         select(Submission.diagnosis_id, students, func.count(), func.max(Submission.id))
-        .where(Submission.problem_id == problem.id, classwork(course_id))
+        .where(Submission.problem_id == problem.id, failed_classwork(course_id))
         .where(Submission.diagnosis_id.is_not(None), Submission.verdict != "passed", ~UNDIAGNOSED)
         .group_by(Submission.diagnosis_id)
         .order_by(students.desc(), Submission.diagnosis_id)

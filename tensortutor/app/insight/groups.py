@@ -11,7 +11,7 @@ from tensortutor.app.database import count_of
 from tensortutor.app.errors import NotFound
 from tensortutor.app.insight.models import Examination, FailureGroup
 from tensortutor.app.insight.schemas import Group, GroupMember
-from tensortutor.app.insight.scope import UNDIAGNOSED, classwork
+from tensortutor.app.insight.scope import UNDIAGNOSED, failed_classwork
 from tensortutor.app.paging import Page, PageRequest, paginate
 from tensortutor.app.submissions.models import Submission
 
@@ -41,7 +41,7 @@ def members_of(session: Session, group: FailureGroup, paging: PageRequest) -> Pa
         .join(Examination, Examination.submission_id == Submission.id)
         .join(Member, Member.user_id == Submission.user_id)
         .where(Examination.group_id == group.id, Member.course_id == group.course_id)
-        .where(classwork(group.course_id))
+        .where(failed_classwork(group.course_id))
     )
     return paginate(session, query, paging, _group_member, Submission.id, descending=True)
 
@@ -62,7 +62,7 @@ def unexamined(course_id: int) -> Select[Any]:
     )
     programs = select(Problem.id).where(Problem.kind == "code").correlate(None)
     return select(Submission.id).where(
-        UNDIAGNOSED, Submission.problem_id.in_(programs), ~examined, classwork(course_id)
+        UNDIAGNOSED, Submission.problem_id.in_(programs), ~examined, failed_classwork(course_id)
     )
 
 
@@ -77,7 +77,7 @@ def _describe(
     rows = session.execute(
         select(Examination.group_id, students, func.count(), func.min(Submission.id))
         .join(Submission, Submission.id == Examination.submission_id)
-        .where(Examination.group_id.in_(group.id for group in groups), classwork(course_id))
+        .where(Examination.group_id.in_(group.id for group in groups), failed_classwork(course_id))
         .group_by(Examination.group_id)
     )
     counts = {group_id: (people, sent, first) for group_id, people, sent, first in rows}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, or_, select
+from sqlalchemy import ColumnElement, Select, and_, exists, or_, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.assignments.models import AssignedProblem, Assignment
@@ -12,6 +12,7 @@ from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses.models import IS_COUNTED_STUDENT, Member
 from tensortutor.app.errors import NotFound
 from tensortutor.app.insight.models import EXPLANATION
+from tensortutor.app.regrades.models import Rescore
 from tensortutor.app.submissions.models import Status, Submission
 
 # Wrong, and like none of the problem's own mistakes.
@@ -48,3 +49,14 @@ def classwork(course_id: int) -> ColumnElement[bool]:
         Submission.user_id.in_(students),
         counts_in_courses([course_id]),
     )
+
+
+def failed_classwork(course_id: int) -> ColumnElement[bool]:
+    """Of submissions that first failed: leaves out those that a regrade has found right."""
+    cleared = exists().where(
+        Rescore.submission_id == Submission.id,
+        Rescore.course_id == course_id,
+        Rescore.in_force,
+        Rescore.verdict == "passed",
+    )
+    return and_(classwork(course_id), ~cleared.correlate(Submission))

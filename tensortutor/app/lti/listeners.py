@@ -1,6 +1,6 @@
 """With no link to the assignment, a changed grade costs one look in an index."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session, joinedload
 
 from tensortutor.app.courses.models import Member
@@ -23,6 +23,13 @@ def pass_back(session: Session, changes: list[GradeChange]) -> None:
     for link in session.scalars(_GRADED_LINKS.where(Link.assignment_id.in_(assignments))).all():
         changed = {each.member_id for each in changes if each.assignment_id == link.assignment_id}
         scores.owe(session, link, changed & known)
+
+
+@members_changed.connect
+def unseat_detached(session: Session, members: list[Member]) -> None:
+    """Or whoever claims the place next would have their score sent as the last holder's."""
+    if detached := [member.id for member in members if member.user_id is None]:
+        session.execute(delete(Seat).where(Seat.member_id.in_(detached)))
 
 
 @members_changed.connect

@@ -51,11 +51,13 @@ def regrade_page(
 def regraded_report_page(
     request: Request, db: Db, access: CourseMember, regrade_id: Id, submission_id: Id
 ) -> Response:
+    report = regraded_report(db, access, regrade_id, submission_id)
+    regrade = lifecycle.find_regrade(db, access, regrade_id)
     return render(
         request,
         "regrades/report.html",
         access=access,
-        report=render_report(regraded_report(db, access, regrade_id, submission_id)),
-        regrade=lifecycle.find_regrade(db, access, regrade_id),
+        report=render_report(report, regrade.problem.kind),
+        regrade=regrade,
         submission_id=submission_id,
     )

@@ -41,10 +41,13 @@ _environment.filters.update(
 )
 
 
-def render_report(report: Report) -> Markup:
+def render_report(report: Report, kind: str = "code") -> Markup:
+    """`kind` is the problem's. A worksheet's cases are its cells, which are right or wrong."""
     cases = sorted(report.cases, key=_reading_order)
     return Markup(
-        _environment.get_template("reports/report.html").render(report=report, cases=cases)
+        _environment.get_template("reports/report.html").render(
+            report=report, cases=cases, by_hand=kind == "worksheet"
+        )
     )
 
 

@@ -154,13 +154,15 @@ async def answer(
         notice=None if graded else notice(desk, submission),
         # The stored text goes out as it is.
         report=msgspec.Raw(result.report_json or "null") if graded else None,
-        report_html=await as_html(result.report) if graded and html else None,
+        report_html=await as_html(result.report, submission.problem.kind)
+        if graded and html
+        else None,
     )
 
 
-async def as_html(report: Report | None) -> str | None:
+async def as_html(report: Report | None, kind: str = "code") -> str | None:
     # msgspec encodes a plain str, and no subclass of it.
-    return str(await run_in_threadpool(render_report, report)) if report else None
+    return str(await run_in_threadpool(render_report, report, kind)) if report else None
 
 
 def json_response(**members: object) -> Response:

@@ -73,5 +73,5 @@ def submission_page(
         rescore=rescore,
         first=first,
         code=markdown.highlight(submission.code),
-        report=render_report(report) if report else None,
+        report=render_report(report, submission.problem.kind) if report else None,
     )

@@ -169,7 +169,8 @@ def test_a_token_cannot_escape_its_scopes_by_appointing_staff(room, client_for, 
         narrow.patch(f"{members}/{room.member.id}", json={"role": "assistant"}),
         narrow.get(invitation),
         narrow.post(invitation),
+        narrow.post(f"{room.api}/lms/codes"),
     ]
-    assert [each.json().get("code") for each in refusals] == ["missing-scope"] * 4
+    assert [each.json().get("code") for each in refusals] == ["missing-scope"] * 5
     place = succeeded(narrow.post(members, json={"email": "student@example.edu"}))
     assert narrow.get(f"{members}/{place['id']}/invitation").is_success

@@ -42,14 +42,30 @@ def test_only_the_courses_current_students_count(db, room, new_room):
     assert room.staff.get(f"{room.api}/insight/conv2d").status_code == 404
 
 
+def test_what_a_regrade_finds_right_is_no_longer_a_mistake(db, room):
+    room.student(SQUARES)
+    room.student("n + 2")
+    assert len(room.groups()) == len(room.get("/insight/double")["mistakes"]) == 1
+    for reference in ("n + 2", SQUARES):
+        store(db, doubling(reference=f"def reference(n): return {reference}"))
+        db.commit()
+        room.staff.post(f"{ready_regrade(room)}/apply", json={}).raise_for_status()
+    assert room.groups() == room.get("/insight/double")["mistakes"] == []
+
+
+def ready_regrade(room):
+    regrade = room.staff.post(f"{room.api}/regrades", json={"problem": "double"}).json()["id"]
+    wait_until(lambda: room.get(f"/regrades/{regrade}")["stage"] == "ready")
+    return f"{room.api}/regrades/{regrade}"
+
+
 def test_an_applied_regrade_counts(db, room):
     room.student("n + 2")
     store(db, doubling(reference="def reference(n): return n + 2"))
     db.commit()
-    regrade = room.staff.post(f"{room.api}/regrades", json={"problem": "double"}).json()["id"]
-    wait_until(lambda: room.get(f"/regrades/{regrade}")["stage"] == "ready")
+    regrade = ready_regrade(room)
     assert room.get("/insight/double")["solved"] == 0
-    room.staff.post(f"{room.api}/regrades/{regrade}/apply", json={}).raise_for_status()
+    room.staff.post(f"{regrade}/apply", json={}).raise_for_status()
     assert room.get("/insight/double")["solved"] == 1
 
 

@@ -10,6 +10,7 @@ from tensortutor.app.catalog.versions import store
 from tensortutor.app.gradebook.signals import GradeChange, grade_changed
 from tensortutor.app.lti import listeners
 from tensortutor.app.submissions.models import Submission
+from tests.support.classroom import send_graded
 from tests.support.courses import in_days
 from tests.support.doubling import HALF_RIGHT, RIGHT, doubling
 from tests.support.listener import Answer
@@ -26,6 +27,18 @@ def homework(campus):
     campus.open("ada", campus.pick("Homework")[0])
     campus.grades()
     return path
+
+
+def test_a_detached_places_next_holder_is_not_graded_as_the_last(
+    campus, homework, student, client_for
+):
+    campus.sent("ada", HALF_RIGHT, days=-3)
+    place = f"{campus.api()}/members/{campus.members()['ada']['id']}"
+    assert campus.grades() == [{"ada": 10}]
+    code = succeeded(campus.admin.post(f"{place}/invitation"))["code"]
+    succeeded(client_for(student).post("/api/v1/join", json={"code": code}))
+    send_graded(campus.db, campus.grader, student, campus.problem, RIGHT, days=-3)
+    assert campus.grades() == [{"ada": 10}]
 
 
 def override(campus, homework, points):

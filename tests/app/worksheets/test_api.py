@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -36,6 +37,16 @@ def test_practice_goes_from_the_example_to_ones_own_numbers(me, neighbour):
     assert me.open(CONVOLUTION, numbers="example")["id"] == example["id"]
     listed = me.client.get(f"/api/v1/worksheets/{CONVOLUTION}/variants").json()["items"]
     assert [variant["id"] for variant in listed] == [own["id"], example["id"]]
+
+
+def test_a_submissions_page_speaks_of_answers_and_not_of_cases(me):
+    own = me.open(CONVOLUTION, numbers="new")
+    answers = convolved(own)
+    answers[0][0] += 1
+    page = me.client.get(f"/submissions/{me.check(own, output=answers)['submission_id']}").text
+    words = " ".join(re.sub("<[^>]*>", " ", page).split())
+    assert "% of the marks" in words and words.count("Wrong") == 1
+    assert not re.search("case|passed|failed", words, re.IGNORECASE)
 
 
 def test_a_check_can_be_sent_now_and_waited_for_later(me):

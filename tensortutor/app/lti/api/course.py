@@ -1,10 +1,13 @@
 from fastapi import APIRouter
 
+from tensortutor.app.courses.models import CourseRole
 from tensortutor.app.courses.permissions import (
     AdjustsGrades,
     AssistsCourse,
     ReadsGrades,
     RunsCourse,
+    Writer,
+    check_may_appoint,
 )
 from tensortutor.app.fields import Id
 from tensortutor.app.lti import overview, roster, scores
@@ -30,8 +33,9 @@ def read_lms_connection(db: Db, access: AssistsCourse) -> ConnectionOut:
 
 
 @router.post("/codes", status_code=201)
-def create_connection_code(db: Db, access: RunsCourse) -> ConnectionCode:
+def create_connection_code(db: Db, access: RunsCourse, caller: Writer) -> ConnectionCode:
     """Entered in the picker of an LMS course, it makes that course this one."""
+    check_may_appoint(caller, CourseRole.INSTRUCTOR)
     return ConnectionCode(code=connection_code(db, access))
 
 
