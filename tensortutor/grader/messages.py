@@ -10,8 +10,6 @@ from msgspec import Meta, Struct
 from tensortutor.grader import limits
 
 Line = Annotated[int, Meta(ge=1, le=10**6)]
-# Exceptions that say enough by themselves to name their cause.
-ErrorCause = Literal["not-implemented", "wrong-signature", "gradient-cut-off"]
 OutcomeStatus = Literal["returned", "error", "timeout", "memory", "banned", "skipped"]
 
 
@@ -101,7 +99,8 @@ class Outcome(Message, frozen=True):
     message: str = ""
     traceback: str = ""
     line: Line | None = None
-    cause: ErrorCause | Literal["misspelt-entry-point"] | None = None
+    # Only ever looked up in a fixed list of diagnoses.
+    cause: Annotated[str, Meta(max_length=60)] | None = None
     printed: str = ""
 
 

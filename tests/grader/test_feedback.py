@@ -51,7 +51,7 @@ def test_the_starter_is_recognised_despite_comments(grader):
         ("double(torch.ones(2))", "tensor([2., 2.])\n", ""),
         ("a = 4; print(double(a))", "8\n", ""),
         ("a = 4\ndouble(a)", "8\n", ""),
-        ("triple(1)", "", "NameError: name 'triple' is not defined"),
+        ("1 / 0", "", "ZeroDivisionError: division by zero"),
     ],
 )
 def test_an_expression_runs_against_the_students_code(grader, expression, printed, error):

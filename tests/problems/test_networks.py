@@ -98,7 +98,7 @@ SLIPS = [
     ("y += skip", "y = F.dropout(y, 0.1, self.training) + skip", "extra-dropout"),
     ("nn.ModuleList(", "list(", "unregistered-layers"),
     ("if self.project:\n", "if True:\n", "unused-layers"),
-    ("stride != 1 or cin != cout", "cin != cout", None),
+    ("stride != 1 or cin != cout", "cin != cout", "shortcut-not-projected"),
     ("cout, cout, 3, 3", "cout, cout, 5, 5", "convolution-kernel-size"),
     ("class ResidualBlock(nn.Module)", "class ResidualBlock(Norm)", None),
 ]
@@ -117,7 +117,7 @@ def test_a_slip_in_a_block_fails_and_is_named(grader, old, new, cause):
         ("small-cnn", "F.relu(self.conv2(x))", "self.conv2(x)", "missing-relu"),
         ("small-cnn", "return logits", "return logits.softmax(1)", "softmax-on-the-output"),
         ("small-cnn", "kernel_size=3, padding=1", "kernel_size=3", "convolution-padding"),
-        ("small-cnn", "x.flatten(1)", "x.view(1, -1)", "batch-of-one-only"),
+        ("small-cnn", "x.flatten(1)", "x.view(1, -1)", "not-flattened"),
         ("mini-resnet", "32, 3, padding=1", "32, 7, padding=3", "seven-by-seven-stem"),
         ("mini-resnet", "(64, 128, 2)", "(64, 128, 1)", "convolution-stride"),
     ],

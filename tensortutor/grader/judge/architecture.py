@@ -16,6 +16,7 @@ _KNOWN = {
     *(layers.CONVOLUTION, layers.LINEAR, layers.BATCH_NORM, layers.RELU, layers.ADD),
     *(layers.MAX_POOL, layers.AVERAGE_POOL, layers.GLOBAL_AVERAGE, layers.GLOBAL_MAX),
     *(layers.DROPOUT, layers.SOFTMAX, *layers.ACTIVATIONS),
+    *(layers.GLOBAL_SUM, *layers.MERGES.values(), *layers.OTHERS),
 }
 _SETTINGS = {
     r"\d+ filters": "number of filters",
@@ -24,21 +25,49 @@ _SETTINGS = {
     r"stride .*": "stride",
     r"padding .*": "padding",
     r"(no )?bias": "bias setting",
+    r"eps .*": "eps",
     r"dilation .*": "dilation",
     r"\d+ groups": "number of groups",
 }
 _LOOK = "Compare your layers with the wanted ones."
 _UNREGISTERED = Diagnosis(
     "unregistered-layers",
-    "Your layers are the right ones, but the module does not know about all of them. Create them "
-    "in `__init__`, as attributes or in `nn.Sequential` or `nn.ModuleList`, not in a plain list. "
-    "And each needs its own weights: one layer used twice does not count twice.",
+    "The module does not know about all the layers that it uses. Create them in `__init__`, as "
+    "attributes or in `nn.Sequential` or `nn.ModuleList`: not in a plain list, nor in `forward`.",
 )
 _UNUSED = Diagnosis(
     "unused-layers",
     "Your forward pass is right, but the module holds parameters that it does not use. Create a "
     "layer only when it is needed.",
 )
+_NOT_FLATTENED = Diagnosis(
+    "not-flattened",
+    "The linear layer needs one row for each image. `flatten(1)` makes that, for any batch size.",
+)
+_IN_FEATURES = Diagnosis(
+    "linear-in-features",
+    "The layers before the linear one are right, but it gets another number of values than its "
+    "`in_features`. That must be channels × height × width of what it reads.",
+)
+_NO_PROJECTION = Diagnosis(
+    "shortcut-not-projected",
+    "The input is added as it is to a result of another shape. The shortcut needs its 1×1 "
+    "convolution when the stride is not 1 and also when the channels differ: either is enough.",
+)
+_BY_SETTING = {
+    layers.REUSED: Diagnosis(
+        "layer-used-twice", "One layer is used in two places. Each needs a layer of its own."
+    ),
+    layers.BATCH_STATISTICS: Diagnosis(
+        "batch-statistics-in-eval-mode",
+        "A batch norm uses the batch's statistics even in eval mode. It must keep running "
+        "statistics, and follow `self.training`.",
+    ),
+    layers.NOT_AFFINE: Diagnosis(
+        "batch-norm-not-affine", "A batch norm has no scale and shift. Leave `affine` on."
+    ),
+}
+_Step = tuple[str, str]
 
 
 def layer_tables(result: Result) -> LayerTables | None:
@@ -60,16 +89,15 @@ def differing_layer(results: Sequence[Result]) -> Diagnosis | None:
         expected, actual = _steps(result.expected), _steps(result.actual)
         if not expected or result.status not in ("failed", "error"):
             continue
-        if not actual or any(kind not in _KNOWN for kind, _ in actual):
+        if _uses_unregistered(result):
+            found.add(_UNREGISTERED)
+        elif not actual or any(kind not in _KNOWN for kind, _ in actual):
             # A layer written by hand may or may not be the right one.
             return None
-        if result.status == "error":
-            # Only what ran before the error is known, and not in which order its branches belong.
-            if any(kind == layers.ADD for kind, _ in expected):
-                continue
-            found |= {_changed(*pair) for pair in _first_difference(expected, actual)}
+        elif result.status == "error":
+            found |= set(_before_the_error(expected, actual, result))
         else:
-            found |= set(_edits(expected, actual)) or {_unseen_parameters(result)}
+            found |= set(_edits(expected, actual)) or {_unused_parameters(result)}
     return found.pop() if len(found) == 1 else None
 
 
@@ -89,20 +117,40 @@ def _table(observation: Observation) -> list[Layer]:
     return table
 
 
-def _steps(observation: Observation) -> list[tuple[str, str]]:
+def _steps(observation: Observation) -> list[_Step]:
     return [(row.kind, row.settings) for row in _table(observation) if row.kind != layers.FLATTEN]
 
 
-def _first_difference(
-    expected: list[tuple[str, str]], actual: list[tuple[str, str]]
-) -> list[tuple[tuple[str, str], tuple[str, str]]]:
+def _before_the_error(
+    expected: list[_Step], actual: list[_Step], result: Result
+) -> list[Diagnosis | None]:
+    """Only the layers that ran are known. At a sum or a linear layer, that is all before it."""
+    match result.actual.notes.get("stopped"):
+        case ["add" | "iadd", _] if wanted := _leading_to(layers.ADD, expected, actual):
+            projects = any(kind == layers.CONVOLUTION and "1×1" in s for kind, s in wanted[-2:])
+            if projects and wanted[:-2] == actual:
+                return [_NO_PROJECTION]
+            return list(_edits(wanted, actual))
+        case ["linear", list(shape)] if wanted := _leading_to(layers.LINEAR, expected, actual):
+            has_a_row_each = shape[:-1] == _table(result.expected)[0].output_shape[:1]
+            return list(_edits(wanted, actual)) or [
+                _IN_FEATURES if has_a_row_each else _NOT_FLATTENED
+            ]
+    if any(kind == layers.ADD for kind, _ in expected):
+        # There is no telling which branch these layers belong to.
+        return []
     pairs = [pair for pair in zip(expected, actual, strict=False) if pair[0] != pair[1]]
-    return [pair for pair in pairs[:1] if pair[0][0] == pair[1][0]]
+    return [_changed(*pair) for pair in pairs[:1] if pair[0][0] == pair[1][0]]
 
 
-def _edits(
-    expected: list[tuple[str, str]], actual: list[tuple[str, str]]
-) -> Iterator[Diagnosis | None]:
+def _leading_to(kind: str, expected: list[_Step], actual: list[_Step]) -> list[_Step]:
+    """The wanted layers up to the first of this kind that the student's pass has not run."""
+    done = sum(step[0] == kind for step in actual)
+    places = [index for index, step in enumerate(expected) if step[0] == kind]
+    return expected[: places[done]] if done < len(places) else []
+
+
+def _edits(expected: list[_Step], actual: list[_Step]) -> Iterator[Diagnosis | None]:
     wanted_kinds, kinds = [kind for kind, _ in expected], [kind for kind, _ in actual]
     if expected != actual and sorted(expected) == sorted(actual):
         yield Diagnosis("layers-out-of-order", f"The right layers are in the wrong order. {_LOOK}")
@@ -126,31 +174,50 @@ def _absent(what: str, kinds: set[str]) -> Diagnosis:
         return Diagnosis(f"{what}-layers", f"Your network has {what} layers. {_LOOK}")
     kind = kinds.pop()
     name = "skip connection" if kind == layers.ADD else kind
-    verb = "lacks a" if what == "missing" else "has an extra"
-    return Diagnosis(f"{what}-{_slug(name)}", f"Your network {verb} {name}. {_LOOK}")
+    said = f"lacks {_one(kind)}" if what == "missing" else f"has an extra {_noun(kind)}"
+    return Diagnosis(f"{what}-{_slug(name)}", f"Your network {said}. {_LOOK}")
 
 
-def _changed(wanted: tuple[str, str], got: tuple[str, str]) -> Diagnosis | None:
+def _changed(wanted: _Step, got: _Step) -> Diagnosis | None:
     kind = wanted[0]
     if kind != got[0]:
-        message = f"Your network has another kind of layer where a {kind} belongs. {_LOOK}"
+        message = f"Your network has another kind of layer where {_one(kind)} belongs. {_LOOK}"
         return Diagnosis(f"instead-of-{_slug(kind)}", message)
     differing = set(wanted[1].split(", ")) ^ set(got[1].split(", "))
+    if unusual := [found for setting, found in _BY_SETTING.items() if setting in differing]:
+        return unusual[0]
     names = [n for p, n in _SETTINGS.items() if any(re.fullmatch(p, part) for part in differing)]
     if not names:
         return None
-    layer = "linear layer" if kind == layers.LINEAR else kind
-    message = f"A {layer} has the wrong {' and '.join(names)}. {_LOOK}"
+    message = f"{_one(kind).capitalize()} has the wrong {' and '.join(names)}. {_LOOK}"
     return Diagnosis(f"{_slug(kind)}-{_slug(names[0])}", message)
 
 
-def _unseen_parameters(result: Result) -> Diagnosis | None:
+def _registered_count(result: Result) -> int | None:
+    """The student's parameter count, if that is what is wrong."""
     found = result.mismatch
-    if found is None or found.label != networks.PARAMETER_COUNT or type(found.actual) is not int:
+    is_count = found and found.label == networks.PARAMETER_COUNT and type(found.actual) is int
+    return found.actual if found and is_count else None
+
+
+def _uses_unregistered(result: Result) -> bool:
+    count = _registered_count(result)
+    return count is not None and count < sum(row.parameters for row in _table(result.actual))
+
+
+def _unused_parameters(result: Result) -> Diagnosis | None:
+    count, table = _registered_count(result), _table(result.actual)
+    if count is None or _table(result.expected) != table:
         return None
-    if _table(result.expected) != _table(result.actual):
-        return None
-    return _UNREGISTERED if found.actual < found.expected else _UNUSED
+    return _UNUSED if count > sum(row.parameters for row in table) else None
+
+
+def _noun(kind: str) -> str:
+    return {layers.ADD: "skip connection", layers.LINEAR: "linear layer"}.get(kind, kind)
+
+
+def _one(kind: str) -> str:
+    return f"{'an' if _noun(kind)[0] in 'aeiou' else 'a'} {_noun(kind)}"
 
 
 def _slug(name: str) -> str:

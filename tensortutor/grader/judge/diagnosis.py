@@ -1,12 +1,14 @@
 """Names the cause of a failure, or says nothing. Every message is fixed before any code is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tensortutor.grader.authoring.mistakes import Mistake
+from tensortutor.grader.causes import CAUSES
 from tensortutor.grader.judge import symptoms
 from tensortutor.grader.judge.architecture import differing_layer
 from tensortutor.grader.judge.compare import compare_evidence
 from tensortutor.grader.judge.factors import separating_factor
+from tensortutor.grader.judge.slips import argument_slips
 from tensortutor.grader.judge.trial import DrawnCase, Observation, Result
 from tensortutor.grader.messages import Outcome
 from tensortutor.grader.probes.functions import GRADIENT_OF
@@ -18,12 +20,14 @@ STARTER_UNCHANGED = Diagnosis(
 BY_CAUSE = {
     diagnosis.id: diagnosis
     for diagnosis in (
+        *(cause.diagnosis for cause in CAUSES if not cause.is_broad),
         Diagnosis("not-implemented", "Your code still raises `NotImplementedError`."),
         Diagnosis("wrong-signature", "Your code does not take the starter's parameters."),
         Diagnosis("misspelt-entry-point", "The name of your function or class is misspelt."),
         symptoms.GRADIENT_CUT_OFF,
     )
 }
+_BY_BROAD_CAUSE = {cause.id: cause.diagnosis for cause in CAUSES if cause.is_broad}
 
 
 def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
@@ -31,17 +35,20 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
     judged = [result for result in results if result.status in ("passed", "failed", "error")]
     failing = [result for result in judged if result.status != "passed"]
     wrong = [result for result in failing if result.status == "failed"]
+    outcomes = [result.actual.outcome for result in failing]
     if not failing:
         return None
     return (
         _named_by_a_check(failing, mistakes)
         or _known_mistake(judged, mistakes)
-        or cause_of_all([result.actual.outcome for result in failing])
+        or cause_of_all(outcomes)
         or symptoms.first_symptom(symptoms.PLAIN, wrong)
         or differing_layer(failing)
         or symptoms.first_symptom(symptoms.OF_FORM, failing)
+        or _known_mistake(judged, argument_slips(judged))
         or separating_factor(judged)
         or symptoms.first_symptom(symptoms.OF_VALUES, wrong)
+        or cause_of_all(outcomes, _BY_BROAD_CAUSE)
     )
 
 
@@ -56,9 +63,11 @@ def same_evidence(
     return compare_evidence(first.evidence, second.evidence, drawn.tolerance, labels) is None
 
 
-def cause_of_all(failing: Sequence[Outcome]) -> Diagnosis | None:
+def cause_of_all(
+    failing: Sequence[Outcome], known: Mapping[str, Diagnosis] = BY_CAUSE
+) -> Diagnosis | None:
     causes = {outcome.cause for outcome in failing}
-    return BY_CAUSE.get(causes.pop() or "") if len(causes) == 1 else None
+    return known.get(causes.pop() or "") if len(causes) == 1 else None
 
 
 def _named_by_a_check(failing: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
@@ -67,7 +76,7 @@ def _named_by_a_check(failing: Sequence[Result], mistakes: Sequence[Mistake]) ->
     return Diagnosis(named[0].id, named[0].message) if len(causes) == len(named) == 1 else None
 
 
-def _known_mistake(judged: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
+def _known_mistake(judged: Sequence[Result], mistakes: Iterable[Mistake]) -> Diagnosis | None:
     """The mistake whose evidence the student's reproduces.
 
     Failing that, the only one that gives the same wrong values although the two differ in what

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tensortutor.grader.judge.compare import is_array
+from tensortutor.grader.judge.slips import is_default
 from tensortutor.grader.judge.trial import DrawnCase, Result
 from tensortutor.grader.judge.windows import window_of
 from tensortutor.grader.report import Diagnosis
@@ -17,6 +18,10 @@ class _Factor:
 
     only_with: Diagnosis | None
     only_without: Diagnosis | None = None
+    is_authored: bool = False
+
+
+_Case = dict[_Factor, object]
 
 
 def _only(name: str, message: str) -> _Factor:
@@ -69,29 +74,39 @@ def separating_factor(results: Sequence[Result]) -> Diagnosis | None:
     good = [dict(_factors(r.drawn)) for r in judged if r.status == "passed"]
     bad = [dict(_factors(r.drawn)) for r in judged if r.status != "passed"]
     isolated = {
-        differing[0]
-        for passing in good
-        for failing in bad
-        if len(differing := [f for f in passing | failing if passing.get(f) != failing.get(f)]) == 1
+        _only_difference(passing, failing, good + bad) for passing in good for failing in bad
     }
     found = []
-    for factor in isolated:
+    for factor in filter(None, isolated):
         value, *others = {case.get(factor) for case in bad}
         # Now and then a wrong size comes out right by rounding, so a few such cases may pass.
         lucky = sum(case.get(factor) == value for case in good)
-        if not others and 3 * lucky <= len(bad):
+        if not others and value is not None and 3 * lucky <= len(bad):
             found.append(factor.only_without if value else factor.only_with)
     return found[0] if len(found) == 1 else None
+
+
+def _only_difference(passing: _Case, failing: _Case, cases: list[_Case]) -> _Factor | None:
+    differing = [f for f in passing | failing if passing.get(f) != failing.get(f)]
+    if len(differing) == 2 and all(factor.is_authored for factor in differing):
+        # Patterns that exclude each other, such as training and eval mode, are one difference.
+        if any(all(case[factor] for factor in differing) for case in cases):
+            return None
+        differing = [factor for factor in differing if passing[factor]]
+    if len(differing) == 1 and differing[0] in passing and differing[0] in failing:
+        return differing[0]
+    return None
 
 
 def _factors(drawn: DrawnCase) -> Iterator[tuple[_Factor, object]]:
     subject, arguments = drawn.subject, drawn.arguments
     yield _UNSPOKEN, drawn.case.probe
     for pattern in subject.problem.patterns:
-        yield _only(pattern.id, pattern.message), bool(pattern.holds(arguments))
+        factor = _Factor(Diagnosis(pattern.id, pattern.message), is_authored=True)
+        yield factor, bool(pattern.holds(arguments))
     for name, default in subject.defaults.items():
         if not (name == "stride" and default is None and subject.problem.window):
-            yield _default_factor(name, default), _is_default(arguments[name], default)
+            yield _default_factor(name, default), is_default(arguments[name], default)
     first = next((value for value in arguments.values() if is_array(value)), None)
     shape: Sequence[int] = [] if first is None else first.shape
     if len(shape) >= 3 and not isinstance(first, np.ndarray):
@@ -117,10 +132,6 @@ def _window_factors(drawn: DrawnCase) -> Iterator[tuple[_Factor, object]]:
     yield _THREE_BY_THREE, window.kernel == (3, 3)
     if (weight := drawn.arguments[window.weight]).ndim == 4:
         yield _ONE_FILTER, len(weight) == 1
-
-
-def _is_default(value: object, default: object) -> bool:
-    return not is_array(value) and value == default
 
 
 def _default_factor(name: str, default: object) -> _Factor:

@@ -18,20 +18,40 @@ GLOBAL_AVERAGE = "global average pool"
 GLOBAL_MAX = "global max pool"
 FLATTEN = "flatten"
 ADD = "add"
+GLOBAL_SUM = "global sum"
+# Other ways to join two branches.
+MERGES = {"mul": "multiply", "sub": "subtract", "cat": "concatenate"}
+# Settings that only a wrong network has.
+REUSED = "weights used before"
+BATCH_STATISTICS = "batch statistics in eval mode"
+NOT_AFFINE = "no scale and shift"
 DROPOUT = "dropout"
 SOFTMAX = "softmax"
 ACTIVATIONS = frozenset(
     {"leaky_relu", "relu6", "hardtanh", "gelu", "silu", "elu", "selu", "prelu", "tanh", "sigmoid"}
 )
+OTHERS = frozenset({"instance_norm", "group_norm", "layer_norm", "argmax"})
 
+_USUAL_EPS = 1e-5
 _PLAIN = {"relu": RELU, "softmax": SOFTMAX, "log_softmax": SOFTMAX, "dropout2d": DROPOUT}
 _PLAIN |= {"dropout": DROPOUT}
 _RESHAPES = {"view", "reshape", "flatten", "squeeze", "unsqueeze", "getitem"}
 _COPIES = {"contiguous", "clone", "to", "float", "type_as"}
+_WEIGHTED = ("conv2d", "linear", "batch_norm")
 _PARAMETERS = {
     "conv2d": ("input", "weight", "bias", "stride", "padding", "dilation", "groups"),
     "linear": ("input", "weight", "bias"),
-    "batch_norm": ("input", "running_mean", "running_var", "weight", "bias"),
+    "batch_norm": (
+        "input",
+        "running_mean",
+        "running_var",
+        "weight",
+        "bias",
+        "training",
+        "momentum",
+        "eps",
+    ),
+    "clamp": ("input", "min", "max"),
     "pool": ("input", "kernel_size", "stride", "padding"),
 }
 
@@ -45,13 +65,17 @@ def describe(
     x, shape = inputs[0], list(output.shape)
     if name in _RESHAPES and output.numel() == x.numel():
         return (FLATTEN, "", shape, 0) if output.ndim <= 2 < x.ndim else None
-    if name in _PARAMETERS:
+    if name in _WEIGHTED:
         given = _named(name, args, kwargs)
         count = sum(given[key].numel() for key in ("weight", "bias") if given.get(key) is not None)
         return (*_weighted_layer(name, given), shape, count)
     if name in ("add", "iadd") and len(inputs) == 2:
         return ADD, "", shape, 0
-    if "pool2d" in name or name in ("mean", "amax"):
+    if name in MERGES and len(inputs) == 2:
+        return MERGES[name], "", shape, 0
+    if _clamps_at_zero(name, args, kwargs):
+        return RELU, "", shape, 0
+    if "pool2d" in name or name in ("mean", "amax", "sum"):
         return (*_pooling(name, _named("pool", args, kwargs), x, output), shape, 0)
     return _PLAIN.get(name, name), "", shape, 0
 
@@ -71,13 +95,27 @@ def has_swapped_start(args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
     )
 
 
+def weight_of(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Tensor | None:
+    return _named(name, args, kwargs).get("weight") if name in _WEIGHTED else None
+
+
+def _clamps_at_zero(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
+    if name not in ("clamp", "clamp_min", "clip"):
+        return False
+    given = _named("clamp", args, kwargs)
+    return type(given.get("min")) in (int, float) and given["min"] == 0 and given.get("max") is None
+
+
 def _named(function: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
     return dict(zip(_PARAMETERS[function], args, strict=False)) | dict(kwargs)
 
 
 def _weighted_layer(name: str, given: dict[str, Any]) -> tuple[str, str]:
     if name == "batch_norm":
-        return BATCH_NORM, ""
+        # The traced pass is in eval mode.
+        unusual = {BATCH_STATISTICS: given.get("training"), NOT_AFFINE: given.get("weight") is None}
+        unusual[f"eps {given.get('eps')}"] = given.get("eps", _USUAL_EPS) != _USUAL_EPS
+        return BATCH_NORM, ", ".join(setting for setting, holds in unusual.items() if holds)
     weight = given["weight"]
     bias = "no bias" if given.get("bias") is None else "bias"
     if name == "linear":
@@ -97,11 +135,12 @@ def _weighted_layer(name: str, given: dict[str, Any]) -> tuple[str, str]:
 
 def _pooling(name: str, given: dict[str, Any], x: Tensor, output: Tensor) -> tuple[str, str]:
     is_max = "max" in name
-    if x.ndim > 2 and output.numel() == x.shape[0] * x.shape[1]:
-        return GLOBAL_MAX if is_max else GLOBAL_AVERAGE, ""
-    if not name.startswith(("max_pool", "avg_pool")):
+    kernel = given["kernel_size"] if name.startswith(("max_pool", "avg_pool")) else None
+    covers_all = kernel is None or _pair(kernel) == x.shape[-2:]
+    if x.ndim > 2 and output.numel() == x.shape[0] * x.shape[1] and covers_all:
+        return GLOBAL_SUM if name == "sum" else GLOBAL_MAX if is_max else GLOBAL_AVERAGE, ""
+    if kernel is None:
         return name, ""
-    kernel = given["kernel_size"]
     settings = _window(kernel, given.get("stride") or kernel, given.get("padding", 0))
     return MAX_POOL if is_max else AVERAGE_POOL, settings
 

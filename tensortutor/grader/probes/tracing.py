@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from types import TracebackType
 from typing import Any
 
-from torch import Tensor
+from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from tensortutor.grader.probes.layers import Row, describe, has_swapped_start
+from tensortutor.grader.probes.layers import REUSED, Row, describe, has_swapped_start, weight_of
 
 # Past this the pass is loops over single values, which make no table worth reading.
 _MOST_OPERATIONS = 600
@@ -17,7 +17,8 @@ class Trace(TorchFunctionMode):
     """Leaves the rows in `notes["layers"]`, also when the pass raises.
 
     The rows follow the flow of data, with the longer branch first where two meet, so the table
-    does not depend on whether a shortcut is computed first or last.
+    does not depend on whether a shortcut is computed first or last. When a call raises, the rows
+    are those that led to it, and `notes["stopped"]` has its name and its first input's shape.
     """
 
     def __init__(self, notes: dict[str, Any]) -> None:
@@ -29,6 +30,7 @@ class Trace(TorchFunctionMode):
         self._history: dict[int, tuple[Tensor, tuple[int, ...]]] = {}
         self._order: Sequence[int] | None = None
         self._operations = 0
+        self._weights: set[Tensor] = set()
 
     def start(self, x: Tensor) -> Tensor:
         self._history[id(x)] = x, ()
@@ -57,7 +59,13 @@ class Trace(TorchFunctionMode):
         kwargs = kwargs or {}
         name = getattr(func, "__name__", "").strip("_")
         self.swapped_norms += name == "batch_norm" and has_swapped_start(args, kwargs)
-        result = func(*args, **kwargs)
+        try:
+            result = func(*args, **kwargs)
+        except RuntimeError:
+            inputs, behind = self._sources(args, kwargs)
+            if inputs:
+                self._order, self._notes["stopped"] = behind, [name, list(inputs[0].shape)]
+            raise
         if isinstance(result, Tensor):
             self._operations += 1
             if self._operations <= _MOST_OPERATIONS:
@@ -67,14 +75,25 @@ class Trace(TorchFunctionMode):
     def _record(
         self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any], result: Tensor
     ) -> None:
-        values = [*args, *kwargs.values()]
-        values += [item for value in values if isinstance(value, list | tuple) for item in value]
-        sources = [self._history[id(value)] for value in values if id(value) in self._history]
-        if not sources:
+        inputs, behind = self._sources(args, kwargs)
+        if not inputs:
             return
-        branches = sorted((rows for _, rows in sources), key=len, reverse=True)
-        behind = tuple(dict.fromkeys(index for rows in branches for index in rows))
-        if row := describe(name, args, kwargs, [tensor for tensor, _ in sources], result):
+        if row := describe(name, args, kwargs, inputs, result):
+            if isinstance(weight := weight_of(name, args, kwargs), nn.Parameter):
+                if weight in self._weights:
+                    row = row[0], ", ".join(filter(None, (row[1], REUSED))), row[2], 0
+                self._weights.add(weight)
             behind += (len(self._rows),)
             self._rows.append(row)
         self._history[id(result)] = result, behind
+
+    def _sources(
+        self, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> tuple[list[Tensor], tuple[int, ...]]:
+        """A call's arguments that came from the input, and the rows behind them."""
+        values = [*args, *kwargs.values()]
+        values += [item for value in values if isinstance(value, list | tuple) for item in value]
+        sources = [self._history[id(value)] for value in values if id(value) in self._history]
+        branches = sorted((rows for _, rows in sources), key=len, reverse=True)
+        behind = tuple(dict.fromkeys(index for rows in branches for index in rows))
+        return [tensor for tensor, _ in sources], behind

@@ -7,7 +7,8 @@ import re
 import traceback
 
 from tensortutor.grader import limits
-from tensortutor.grader.messages import ErrorCause, Outcome
+from tensortutor.grader.causes import cause_of
+from tensortutor.grader.messages import Outcome
 from tensortutor.grader.probes.call import Unusable
 from tensortutor.grader.student.bans import BannedUse
 from tensortutor.grader.student.console import NoKeyboard
@@ -19,33 +20,6 @@ FILENAME = "submission.py"
 _OUT_OF_MEMORY = re.compile("can't allocate memory|bad_alloc|not enough memory")
 _WRONG_CALL = re.compile(r"unexpected keyword|positional argument|multiple values for")
 _MOST_FRAMES = 12
-# Part of an error's text, what to add to it, and the cause that it proves.
-_ADVICE: tuple[tuple[str, str, ErrorCause | None], ...] = (
-    (
-        "Can't call numpy() on Tensor that requires grad",
-        "This case checks gradients, which NumPy cannot carry. Stay with torch operations.",
-        "gradient-cut-off",
-    ),
-    (
-        "leaf Variable that requires grad is being used in an in-place",
-        "A tensor that needs a gradient was overwritten. Write results into a new tensor.",
-        None,
-    ),
-    (
-        "modified by an inplace operation",
-        "The backward pass needs a value that was later overwritten. Use a = a + b for a += b.",
-        None,
-    ),
-    (
-        "mat1 and mat2 shapes cannot be multiplied",
-        "The first matrix's columns must equal the second's rows: a linear layer's in_features.",
-        None,
-    ),
-    ("view size is not compatible", "After permute or transpose, use reshape, not view.", None),
-    ("before Module.__init__() call", "Start __init__ with super().__init__().", None),
-    ("can't start new thread", "The grader runs your code in one thread.", None),
-    ("not compiled with CUDA", "The grader has no GPU. Leave your tensors on the CPU.", None),
-)
 
 
 class TooSlow(BaseException):
@@ -76,9 +50,7 @@ def explain(error: BaseException) -> Outcome:
     )
 
 
-def _describe(
-    error: BaseException, text: str, is_in_student_code: bool
-) -> tuple[str, ErrorCause | None]:
+def _describe(error: BaseException, text: str, is_in_student_code: bool) -> tuple[str, str | None]:
     if plain := _plain_sentence(error, text):
         return plain, None
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
@@ -86,9 +58,9 @@ def _describe(
         return message, "not-implemented"
     if isinstance(error, TypeError) and not is_in_student_code and _WRONG_CALL.search(text):
         return f"{message}. Keep the parameters of the starter.", "wrong-signature"
-    for fragment, advice, cause in _ADVICE:
-        if fragment in text:
-            return f"{clip(message, 600)}\n{advice}", cause
+    if cause := cause_of(clip(message, 600)):
+        # A case's message is plain text.
+        return f"{clip(message, 600)}\n{cause.advice.replace('`', '')}", cause.id
     return message, None
 
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from tensortutor.grader.authoring import Call, Problem, Rng, call, network
 
 problem = Problem("BottleneckBlock", probe=network)
@@ -40,22 +38,6 @@ def stride_only(rng: Rng) -> Call:
 
 @problem.hidden
 def large_stride(rng: Rng) -> Call:
-    """Stride 3, on one image that is not square."""
-    count = rng.integer(8, 11)
-    return call(count, rng.integer(4, 6), 3).on(x=rng.normal(1, count, *rng.sizes(2, 10, 14)))
-
-
-@problem.pattern
-def shortcut_ignores_the_channels(arguments: dict[str, Any]) -> bool:
-    """Your block goes wrong only when the channels change at stride 1. The shortcut needs its 1×1
-    convolution then too.
-    """
-    return bool(arguments["stride"] != 1 or arguments["in_channels"] == 4 * arguments["width"])
-
-
-@problem.pattern
-def shortcut_ignores_the_stride(arguments: dict[str, Any]) -> bool:
-    """Your block goes wrong only when it has a stride and the channels stay the same. The shortcut
-    needs its 1×1 convolution then too.
-    """
-    return bool(arguments["stride"] == 1 or arguments["in_channels"] != 4 * arguments["width"])
+    """Stride 3 with the same number of channels, on one image that is not square."""
+    width = rng.integer(4, 6)
+    return call(4 * width, width, 3).on(x=rng.normal(1, 4 * width, *rng.sizes(2, 10, 14)))

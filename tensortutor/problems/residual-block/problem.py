@@ -33,9 +33,9 @@ def stride_only(rng: Rng) -> Call:
 
 @problem.hidden
 def large_stride(rng: Rng) -> Call:
-    """Stride 3, on one image that is not square."""
-    before, after = rng.integer(2, 4), rng.integer(5, 7)
-    return call(before, after, 3).on(x=rng.normal(1, before, *rng.sizes(2, 10, 14)))
+    """Stride 3 with the same number of channels, on one image that is not square."""
+    count = rng.integer(2, 7)
+    return call(count, count, 3).on(x=rng.normal(1, count, *rng.sizes(2, 10, 14)))
 
 
 @problem.pattern

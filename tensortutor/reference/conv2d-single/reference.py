@@ -131,3 +131,9 @@ def clips_negatives(image: Tensor, kernel: Tensor) -> Tensor:
 def absolute_value(image: Tensor, kernel: Tensor) -> Tensor:
     """Negative results lose their sign. It says which way an edge runs: keep it."""
     return reference(image, kernel).abs()
+
+
+@mistake
+def kernel_loops_stop_early(image: Tensor, kernel: Tensor) -> Tensor:
+    """The kernel's last row and column are never used. `range(n)` already stops before `n`."""
+    return reference(image, F.pad(kernel[:-1, :-1], (0, 1, 0, 1)))

@@ -128,3 +128,24 @@ def top_left_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tens
     """You keep each window's first value, and never look at the rest of it."""
     rows, columns = reference(x, kernel, stride).shape[2:]
     return reference(x, 1, stride or kernel)[..., :rows, :columns]
+
+
+@mistake
+def returns_positions(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You return where each window's maximum is, as `argmax` does. Return the value itself."""
+    step = stride or kernel
+    return x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(-2).argmax(-1)
+
+
+@mistake
+def window_too_small(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows lack their last row and column. A slice already stops before its end, so it
+    ends at `start + kernel`.
+    """
+    return reference(x[..., :-1, :-1], kernel - 1, stride or kernel)
+
+
+@mistake
+def window_too_large(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows have a row and a column too many. The slice ends at `start + kernel`."""
+    return reference(F.pad(x, (0, 1, 0, 1), value=float("-inf")), kernel + 1, stride or kernel)

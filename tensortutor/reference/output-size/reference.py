@@ -109,3 +109,19 @@ def rounds_the_total(size: int, kernel: int, padding: int = 0, stride: int = 1) 
     down.
     """
     return round((size - kernel + 2 * padding) / stride + 1)
+
+
+@mistake
+def misses_the_last_position(size: int, kernel: int, padding: int = 0, stride: int = 1) -> float:
+    """A window that ends exactly at the edge is not counted. It fits: check `<` against `<=`, or
+    where your `range` stops.
+    """
+    return len(range(0, size - kernel + 2 * padding, stride))
+
+
+@mistake
+def plus_one_twice(size: int, kernel: int, padding: int = 0, stride: int = 1) -> float:
+    """The window travels one pixel too far. Its distance is `size - kernel + 2 * padding`, and 1 is
+    added only after dividing.
+    """
+    return (size - kernel + 2 * padding + 1) // stride + 1

@@ -1,0 +1,215 @@
+"""Exceptions whose text says by itself what is wrong.
+
+A student's jail sends only a cause's id, so a hidden case gives away nothing but a fixed message.
+"""
+
+import re
+from dataclasses import dataclass
+
+from tensortutor.grader.report import Diagnosis
+
+
+@dataclass(frozen=True)
+class Cause:
+    """`pattern` is sought in "TypeError: its text". A broad cause yields to any other diagnosis."""
+
+    id: str
+    pattern: str
+    advice: str
+    is_broad: bool = False
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.id, self.advice)
+
+
+CAUSES = (
+    Cause(
+        "gradient-cut-off",
+        r"Can't call numpy\(\) on Tensor that requires grad",
+        "This case checks gradients, which NumPy cannot carry. Stay with torch operations.",
+    ),
+    Cause(
+        "leaf-overwritten",
+        "leaf Variable that requires grad is being used in an in-place",
+        "A tensor that needs a gradient is overwritten. Write results into a new tensor.",
+        is_broad=True,
+    ),
+    Cause(
+        "overwritten-before-backward",
+        "modified by an inplace operation",
+        "The backward pass needs a value that is later overwritten in place. Write `a = a + b` "
+        "for `a += b`.",
+    ),
+    Cause(
+        "missing-import",
+        r"^NameError: name '(math|np|numpy|torch|nn|F|Tensor|Optional|itertools)' is not defined",
+        "Your code uses a name that the file does not import. Add the import at the top.",
+    ),
+    Cause(
+        "undefined-name",
+        "^NameError",
+        "Your code uses a name that is not defined. Check its spelling, and whether it needs "
+        "`self.` or an import.",
+    ),
+    Cause(
+        "unassigned-variable",
+        "^UnboundLocalError",
+        "A variable is read before it has a value. Assign it on every path, and do not give it "
+        "the name of an import.",
+    ),
+    Cause(
+        "module-name-reused",
+        "^AttributeError: 'int' object has no attribute '(pad|unfold|fold|relu|linear|conv2d)'",
+        "A number stands where a module or tensor is meant. A variable named `F` hides "
+        "`torch.nn.functional`.",
+    ),
+    Cause(
+        "no-super-init",
+        r"before Module\.__init__\(\) call",
+        "Start `__init__` with `super().__init__()`.",
+    ),
+    Cause(
+        "no-forward",
+        'is missing the required "forward" function',
+        "A module has no `forward` method. Check its spelling and its indentation. An "
+        "`nn.ModuleList` has none: loop over it.",
+    ),
+    Cause(
+        "layer-not-built",
+        r"torch\.nn\.modules\.[\w.]+ is not a Module subclass",
+        "A layer's class stands where a layer is meant. Add the brackets, as in `nn.ReLU()`.",
+    ),
+    Cause(
+        "layer-for-tensor",
+        r"must be Tensor, not (ReLU|Flatten|Softmax|Sigmoid|Dropout|\w+[12]d)\b"
+        r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),",
+        "A layer stands where a tensor is meant. `nn.ReLU(x)` builds a layer and computes "
+        "nothing: build layers in `__init__` and call them in `forward`.",
+    ),
+    Cause(
+        "array-for-tensor",
+        r"'numpy\.ndarray' object has no attribute '(permute|unsqueeze|float|to|div|contiguous)'"
+        r"|must be Tensor, not numpy\.ndarray",
+        "A NumPy array is used as if it were a tensor. Convert it first, with `torch.from_numpy`.",
+    ),
+    Cause(
+        "tensor-for-array",
+        "'Tensor' object has no attribute '(astype|copy)'",
+        "A tensor is used as if it were a NumPy array. Tensors have `.to` for `astype`, and "
+        "`.clone` for `copy`.",
+    ),
+    Cause(
+        "transpose-for-permute",
+        r"^TypeError: transpose\(\) (takes 2 positional|received an invalid combination)",
+        "A tensor's `transpose` exchanges exactly two axes. To reorder more, use `permute`.",
+    ),
+    Cause(
+        "permute-axis-count",
+        r"^RuntimeError: permute.*number of dimensions",
+        "`permute` is given another number of axes than the tensor has. List each one once.",
+    ),
+    Cause(
+        "in-place-on-integers",
+        "result type (Float|Double) can't be cast to the desired output type (Byte|Int|Long)"
+        r"|Cannot cast ufunc .* from dtype\('float\d+'\) to dtype\('u?int",
+        "An operation such as `/=` cannot put floats into integers. Convert to floats first.",
+    ),
+    Cause(
+        "shape-not-a-tuple",
+        r"^TypeError: Cannot interpret '\d+' as a data type",
+        "NumPy takes a shape as one tuple: `np.zeros((rows, columns))`.",
+    ),
+    Cause(
+        "max-over-several-axes",
+        r"^TypeError: (max|min)\(\) received an invalid combination of arguments - got "
+        r"\([^)]*(tuple|list)",
+        "`max` and `min` reduce one axis at a time. `amax` and `amin` take several.",
+    ),
+    Cause(
+        "values-and-indices",
+        r"torch\.return_types\.(max|min|sort|topk)",
+        "Given a `dim`, `max` and its like return a pair of values and indices. Take `.values`.",
+    ),
+    Cause(
+        "float-for-integer",
+        "'float' object cannot be interpreted as an integer|slice indices must be integers"
+        "|tuple of ints, ?but (got|found element of type) float",
+        "A size or an index is a float. `/` always gives one: divide with `//`.",
+    ),
+    Cause(
+        "tensor-as-condition",
+        "Boolean value of Tensor with more than one value is ambiguous",
+        "A whole tensor is used as one truth value, as in `if tensor:` or Python's `max`. Test "
+        "for a missing argument with `is None`, and choose value by value with `torch.where`.",
+    ),
+    Cause(
+        "view-after-permute",
+        "view size is not compatible",
+        "After slicing, `permute`, `transpose` or `unfold`, use `reshape`, not `view`.",
+    ),
+    Cause(
+        "none-as-value",
+        r"^(Type|Attribute)Error: .*\bNoneType\b",
+        "Your code computes with `None`. Look for an argument whose default is `None`, or a "
+        "function that returns nothing.",
+        is_broad=True,
+    ),
+    Cause(
+        "unknown-attribute",
+        "^AttributeError: .* has no attribute",
+        "Your code asks for an attribute that the object does not have. Check its spelling and, "
+        "for one of your own, that `__init__` always sets it.",
+        is_broad=True,
+    ),
+    Cause(
+        "several-values-for-one",
+        r"expand\(.*size=\[\]\)|Tensor with \d+ elements cannot be converted to Scalar",
+        "Several values are put where one belongs. Reduce them first, as `.sum()` does.",
+        is_broad=True,
+    ),
+    Cause(
+        "matrix-sizes-differ",
+        "mat1 and mat2 shapes cannot be multiplied",
+        "A matrix product or linear layer gets rows of another length than it takes. Print the "
+        "shape that reaches it: either an earlier step or the layer's size is wrong.",
+        is_broad=True,
+    ),
+    Cause(
+        "convolution-input-channels",
+        r"expected input\[.*\] to have \d+ channels",
+        "A convolution gets another number of channels than it takes. Either it is given the wrong "
+        "tensor, or its `in_channels` is wrong.",
+        is_broad=True,
+    ),
+    Cause(
+        "batch-norm-channels",
+        r"running_mean should contain \d+ elements",
+        "A batch norm gets another number of channels than it was built for.",
+        is_broad=True,
+    ),
+    Cause(
+        "window-too-large",
+        "Output size is too small|Kernel size can't be greater than actual input size",
+        "A window is larger than the image that reaches it. Look for missing padding, or a size "
+        "that suits only one resolution.",
+        is_broad=True,
+    ),
+    Cause(
+        "reshape-changes-the-count",
+        r"shape '\[.*\]' is invalid for input of size",
+        "A `reshape` or `view` asks for another number of values than the tensor has. Print its "
+        "shape just before, and check the sizes that you work out.",
+        is_broad=True,
+    ),
+    Cause("starts-a-thread", "can't start new thread", "The grader runs your code in one thread."),
+    Cause(
+        "needs-a-gpu",
+        "not compiled with CUDA",
+        "The grader has no GPU. Leave your tensors on the CPU.",
+    ),
+)
+
+
+def cause_of(exception: str) -> Cause | None:
+    return next((cause for cause in CAUSES if re.search(cause.pattern, exception)), None)

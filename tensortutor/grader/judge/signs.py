@@ -1,0 +1,237 @@
+"""Tests of how one failing result differs from the expected one."""
+
+import itertools
+import math
+from collections.abc import Callable
+
+import numpy as np
+from torch import Tensor
+
+from tensortutor.grader.judge.compare import as_array, number_in, outside
+from tensortutor.grader.judge.trial import Result
+from tensortutor.grader.judge.windows import window_of
+from tensortutor.grader.probes.functions import GRADIENT_OF
+
+Symptom = Callable[[Result], bool]
+
+# Every order of the axes is tried.
+_MOST_AXES = 5
+
+
+def _arrays(result: Result) -> tuple[np.ndarray, np.ndarray] | None:
+    found = result.mismatch
+    if found is None or found.kind not in ("shape", "values"):
+        return None
+    return as_array(found.expected).astype(np.float64), as_array(found.actual).astype(np.float64)
+
+
+def _wrong_cells(result: Result) -> np.ndarray | None:
+    return result.mismatch.wrong if result.mismatch else None
+
+
+def _close(result: Result, wanted: np.ndarray, got: np.ndarray) -> bool:
+    allowance = result.drawn.tolerance.allowance(wanted)
+    return wanted.shape == got.shape and not outside(wanted, got, allowance).any()
+
+
+def returned_nothing(result: Result) -> bool:
+    found = result.mismatch
+    return bool(found and found.actual is None and found.label.startswith("output"))
+
+
+def numpy_array(result: Result) -> bool:
+    found = result.mismatch
+    return bool(found and isinstance(found.expected, Tensor) and type(found.actual) is np.ndarray)
+
+
+def python_values(result: Result) -> bool:
+    found = result.mismatch
+    return bool(
+        found and isinstance(found.expected, Tensor) and type(found.actual) in (list, float)
+    )
+
+
+def values_and_indices(result: Result) -> bool:
+    found = result.mismatch
+    if not (found and isinstance(found.expected, Tensor) and isinstance(found.actual, tuple)):
+        return False
+    kinds = [item.is_floating_point() for item in found.actual if isinstance(item, Tensor)]
+    return kinds == [True, False]
+
+
+def wrong_dtype(result: Result) -> bool:
+    return bool(result.mismatch and result.mismatch.kind == "dtype")
+
+
+def is_gradient(result: Result) -> bool:
+    return bool(result.mismatch and result.mismatch.label.startswith(GRADIENT_OF))
+
+
+def gradient_cut_off(result: Result) -> bool:
+    arrays = _arrays(result)
+    is_cut = is_gradient(result) and arrays is not None and not arrays[1].any()
+    return is_cut or result.actual.outcome.cause == "gradient-cut-off"
+
+
+def not_finite(result: Result) -> bool:
+    if arrays := _arrays(result):
+        return bool(np.isfinite(arrays[0]).all() and not np.isfinite(arrays[1]).all())
+    number = number_in(result.mismatch.actual) if result.mismatch else None
+    return number is not None and not np.isfinite(number)
+
+
+def transposed(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].ndim < 2:
+        return False
+    return _close(result, arrays[0].swapaxes(-1, -2), arrays[1])
+
+
+def reshaped(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape == arrays[1].shape:
+        return False
+    return _close(result, arrays[0].ravel(), arrays[1].ravel())
+
+
+def reordered(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].size < 2:
+        return False
+    return _close(result, np.sort(arrays[0], axis=None), np.sort(arrays[1], axis=None))
+
+
+def axes_mixed(result: Result) -> bool:
+    """Whether the values lie as they would with the axes in another order."""
+    arrays = _arrays(result)
+    if arrays is None or not reordered(result) or arrays[0].squeeze().ndim > _MOST_AXES:
+        return False
+    wanted, got = arrays[0].squeeze(), arrays[1].ravel()
+    orders = itertools.permutations(range(wanted.ndim))
+    return any(_close(result, wanted.transpose(order).ravel(), got) for order in orders)
+
+
+def unreduced(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[1].ndim != arrays[0].ndim + 1 or not arrays[1].size:
+        return False
+    wanted, got = arrays
+    reductions = itertools.product((np.sum, np.mean, np.max), range(got.ndim))
+    return any(_close(result, wanted, np.asarray(reduce(got, axis))) for reduce, axis in reductions)
+
+
+def unfinished(result: Result) -> bool:
+    """Whether the result is right up to some place, and all zeros from there on."""
+    arrays, wrong = _arrays(result), _wrong_cells(result)
+    if arrays is None or wrong is None or is_gradient(result):
+        return False
+    # The loop may run along any one axis, or over all the values in their order.
+    views = [(np.moveaxis(arrays[1], a, 0), np.moveaxis(wrong, a, 0)) for a in range(wrong.ndim)]
+    for got, is_wrong in [*views, (arrays[1].ravel(), wrong.ravel())]:
+        first = is_wrong.reshape(len(got), -1).any(axis=1).argmax()
+        if got[:first].any() and not got[first:].any():
+            return True
+    return False
+
+
+def carried_over(result: Result) -> bool:
+    """Whether each value is the sum or maximum of the right ones so far, in a row or beyond."""
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape:
+        return False
+    wanted, got = arrays
+    runs = {math.prod(wanted.shape[axis:]) for axis in range(wanted.ndim)}
+    return any(
+        _close(result, step.accumulate(wanted.reshape(-1, run), axis=1), got.reshape(-1, run))
+        for step, run in itertools.product((np.add, np.maximum), runs)
+    )
+
+
+def repeated(result: Result) -> bool:
+    """Whether all rows or all columns of a sliding window's result are alike."""
+    arrays = _arrays(result)
+    if arrays is None or window_of(result.drawn) is None or arrays[0].shape != arrays[1].shape:
+        return False
+    got = np.nan_to_num(arrays[1])
+    return got.ndim > 1 and any(not np.ptp(got, axis).any() for axis in (-1, -2))
+
+
+def varies_in_a_plane(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or min(arrays[1].shape[-2:]) < 2:
+        return False
+    return bool(np.ptp(np.nan_to_num(arrays[1]), (-1, -2)).any())
+
+
+def many_wrong(result: Result) -> bool:
+    wrong = _wrong_cells(result)
+    return wrong is not None and wrong.sum() > 5
+
+
+def many_values(result: Result) -> bool:
+    arrays = _arrays(result)
+    return arrays is not None and len(np.unique(arrays[1])) > 5
+
+
+def scaled(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape or np.count_nonzero(arrays[0]) < 3:
+        return False
+    wanted, got = arrays
+    factor = (wanted * got).sum() / (wanted * wanted).sum()
+    return bool(factor != 0 and np.ptp(wanted) > 0 and _close(result, wanted, got / factor))
+
+
+def shifted(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape:
+        return False
+    wanted, got = arrays
+    return _close(result, wanted, got - (got - wanted).mean())
+
+
+def rounded(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape:
+        return False
+    wanted, got = arrays
+    return bool((got == np.round(got)).all() and (np.abs(wanted - got) < 1.001).all())
+
+
+def border(result: Result) -> bool:
+    window, wrong = window_of(result.drawn), _wrong_cells(result)
+    if window is None or wrong is None or wrong.ndim < 2 or is_gradient(result):
+        return False
+    rows, columns = (max(1, -(-p // s)) for p, s in zip(window.padding, window.stride, strict=True))
+    return not wrong[..., rows:-rows, columns:-columns].any()
+
+
+def has_interior(result: Result) -> bool:
+    wrong = _wrong_cells(result)
+    return wrong is not None and not wrong[..., 1:-1, 1:-1].all() and wrong.sum() > 2
+
+
+def cropped(result: Result) -> bool:
+    """Whether the two agree where they overlap, though their last two axes differ in size."""
+    arrays = _arrays(result)
+    if arrays is None or window_of(result.drawn) is None or is_gradient(result):
+        return False
+    wanted, got = arrays
+    if wanted.shape == got.shape or wanted.ndim != got.ndim or wanted.shape[:-2] != got.shape[:-2]:
+        return False
+    rows, columns = map(min, wanted.shape[-2:], got.shape[-2:])
+    return _close(result, wanted[..., :rows, :columns], got[..., :rows, :columns])
+
+
+def size_only(result: Result) -> bool:
+    arrays = _arrays(result)
+    return arrays is not None and arrays[1].size > 3
+
+
+def at(label: str) -> Symptom:
+    return lambda result: bool(result.mismatch and result.mismatch.label == label)
+
+
+def not_all_zero(result: Result) -> bool:
+    arrays = _arrays(result)
+    return arrays is not None and bool(arrays[1].any())
