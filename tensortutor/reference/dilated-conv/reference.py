@@ -152,8 +152,8 @@ def thins_the_image(
     padding: int = 0,
     dilation: int = 1,
 ) -> Tensor:
-    """You keep every `dilation`-th pixel of the image, so most windows go missing. The window still
-    moves by `stride`; only its taps are spread.
+    """Your window moves `dilation` times too far, as if the image were thinned out, so most windows
+    go missing. It still moves by `stride`; only its taps are spread.
     """
     return reference(x, weight, bias, stride * dilation, padding, dilation)
 
