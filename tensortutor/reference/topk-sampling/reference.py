@@ -36,17 +36,17 @@ def top_k_removes_nothing(
 
 
 @mistake
-def one_token_too_many(logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0) ->
-    i
-    """
+def one_token_too_many(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
     """Top-k keeps one token too many. The k-th best is at index `top_k - 1` of the sorted order."""
     return reference(logits, top_k and top_k + 1, top_p, temperature)
 
 
 @mistake
-def one_token_too_few(logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0) ->
-    i
-    """
+def one_token_too_few(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
     """Top-k drops the k-th best token too. Remove only what is strictly below it."""
     if top_k:
         logits = logits.masked_fill(logits <= logits.topk(top_k).values[-1], -torch.inf)
