@@ -7,6 +7,8 @@ from typing import Any
 
 from fastapi import Response
 
+from tensortutor.app.downloads import attachment
+
 Cell = str | float | None
 
 CSV_RESPONSE: dict[int | str, Any] = {
@@ -24,9 +26,7 @@ def to_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
 
 
 def csv_download(rows: Iterable[Iterable[Cell]], name: str) -> Response:
-    """`name` goes into a header, so it is never a user's text."""
-    disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return Response(to_csv(rows), media_type="text/csv", headers=disposition)
+    return Response(to_csv(rows), media_type="text/csv", headers=attachment(f"{name}.csv"))
 
 
 def _written(cell: Cell) -> str:

@@ -2,7 +2,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request
 
-from tensortutor.app.accounts.permissions import Caller, allow
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.courses.access import Access, in_course
@@ -22,11 +21,11 @@ from tensortutor.app.insight.schemas import (
 from tensortutor.app.insight.scope import find_course_problem
 from tensortutor.app.paging import Page, Paging
 from tensortutor.app.site import Db
+from tensortutor.app.submissions.dependencies import Reader
 
 router = APIRouter(tags=["Insight"])
 
 Staff = Annotated[Access, in_course(Scope.SUBMISSIONS_READ, CourseRole.ASSISTANT)]
-Learner = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
 
 INSIGHT = "/courses/{course_id}/insight"
 GROUP = "/courses/{course_id}/failure-groups/{group_id}"
@@ -90,7 +89,7 @@ def withdraw_explanation(access: RunsCourse, db: Db, group_id: Id) -> None:
 
 
 @router.get("/problems/{slug}/explanation")
-def read_own_explanation(caller: Learner, db: Db, slug: str) -> OwnExplanation:
+def read_own_explanation(caller: Reader, db: Db, slug: str) -> OwnExplanation:
     """What your instructor wrote about the mistake in your latest submission, if anything."""
     problem = find_problem(db, caller.user, slug, caller.course_id)
     return explanations.own_explanation(db, caller.user, problem)

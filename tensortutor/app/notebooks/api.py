@@ -11,6 +11,7 @@ from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.assignments.rules import spends_an_attempt
 from tensortutor.app.catalog.access import find_problem
 from tensortutor.app.catalog.models import Problem
+from tensortutor.app.downloads import attachment
 from tensortutor.app.errors import Invalid, NotFound
 from tensortutor.app.notebooks import writing
 from tensortutor.app.notebooks.jobs import NameEntryPoint
@@ -82,5 +83,5 @@ def _download(request: Request, problem: Problem, code: str) -> Response:
     return Response(
         writing.as_notebook(problem, code, absolute_url(request, "")),
         media_type=writing.MEDIA_TYPE,
-        headers={"Content-Disposition": f'attachment; filename="{problem.slug}.ipynb"'},
+        headers=attachment(f"{problem.slug}.ipynb"),
     )

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from tensortutor.app.accounts.administration import get_user
 from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.permissions import AdminCaller, Caller, allow
+from tensortutor.app.downloads import attachment
 from tensortutor.app.fields import Id
 from tensortutor.app.operations import personal_data
 from tensortutor.app.site import Db, site_of
@@ -45,7 +46,7 @@ def _export(db: Session, user: User) -> StreamingResponse:
     file = TemporaryFile()  # noqa: SIM115 (closed by _chunks)
     personal_data.export_user(db, user, file)
     db.close()
-    headers = {"Content-Disposition": f'attachment; filename="tensortutor-user-{user.id}.zip"'}
+    headers = attachment(f"tensortutor-user-{user.id}.zip")
     return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
 
 

@@ -17,6 +17,7 @@ from tensortutor.app.queue.scheduler import Scheduler
 from tensortutor.app.regrades.lifecycle import count_owed, hold
 from tensortutor.app.regrades.models import Regrade, Rescore, Stage
 from tensortutor.app.submissions.jobs import Grade
+from tensortutor.app.submissions.ledger import fault_text
 from tensortutor.app.submissions.models import Submission, report_columns
 from tensortutor.grader.report import Report
 
@@ -27,7 +28,6 @@ WINDOW = 100
 WRITE_EVERY_SECONDS = 0.25
 # A regrade that another web process started is noticed this late at most.
 IDLE_SECONDS = 2.0
-_LONGEST_FAULT = 500
 
 
 class _Owed(NamedTuple):
@@ -125,7 +125,7 @@ def _record(session: Session, regrade: Regrade, jobs: dict[int, Future[Report]])
         settled = update(Rescore).where(Rescore.id == rescore_id, Rescore.owed).values(owed=False)
         if fault := job.exception():
             regrade.failed += session.connection().execute(settled).rowcount
-            regrade.fault = str(fault)[:_LONGEST_FAULT].replace("\0", "")
+            regrade.fault = fault_text(fault)
         else:
             session.connection().execute(settled.values(report_columns(job.result())))
     regrade.done = regrade.total - count_owed(session, regrade)

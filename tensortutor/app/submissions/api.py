@@ -5,7 +5,6 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from tensortutor.app.accounts.permissions import Caller, allow
 from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.courses.access import Access, in_course
 from tensortutor.app.courses.models import CourseRole
@@ -17,7 +16,7 @@ from tensortutor.app.regrades.results import find_rescore
 from tensortutor.app.site import Db, site_of
 from tensortutor.app.submissions import history, programs
 from tensortutor.app.submissions.access import find_submission
-from tensortutor.app.submissions.dependencies import Desk, Html, Wait
+from tensortutor.app.submissions.dependencies import Desk, Html, Reader, Sender, Wait
 from tensortutor.app.submissions.diffs import diff_of
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.schemas import (
@@ -39,8 +38,6 @@ ORDER = -100
 
 DIFFS_PER_MINUTE = 120
 
-Reader = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
-Sender = Annotated[Caller, allow(Scope.SUBMISSIONS_WRITE, checks_course=True)]
 Slug = Annotated[Line | None, Query(description="Only those to the problem with this slug.")]
 IdempotencyKey = Annotated[
     str | None,

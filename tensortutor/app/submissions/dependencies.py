@@ -2,6 +2,8 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from tensortutor.app.accounts.permissions import Caller, allow
+from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.submissions.desk import LONGEST_WAIT_SECONDS, SubmissionDesk
 
 
@@ -21,3 +23,5 @@ Wait = Annotated[
         f"{LONGEST_WAIT_SECONDS}.",
     ),
 ]
+Reader = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
+Sender = Annotated[Caller, allow(Scope.SUBMISSIONS_WRITE, checks_course=True)]

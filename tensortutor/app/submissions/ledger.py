@@ -62,17 +62,19 @@ def _as_loaded(session: Session, columns: dict[str, Any]) -> Submission:
 
 
 def record_fault(session: Session, submission_id: int, error: BaseException) -> None:
-    place = ""
-    if isinstance(error, ProblemFault) and error.file:
-        place = f"{error.file}, line {error.line}: " if error.line else f"{error.file}: "
-    fault = (
-        (place + str(error))[:_LONGEST_FAULT].replace("\0", "").encode(errors="replace").decode()
-    )
     session.execute(
         update(Submission)
         .where(Submission.id == submission_id, Submission.status == Status.QUEUED)
-        .values(status=Status.STALLED, was_stalled=True, holder=None, fault=fault)
+        .values(status=Status.STALLED, was_stalled=True, holder=None, fault=fault_text(error))
     )
+
+
+def fault_text(error: BaseException) -> str:
+    """For staff, in a form that any database can store."""
+    place = ""
+    if isinstance(error, ProblemFault) and error.file:
+        place = f"{error.file}, line {error.line}: " if error.line else f"{error.file}: "
+    return (place + str(error))[:_LONGEST_FAULT].replace("\0", "").encode(errors="replace").decode()
 
 
 def count_queued(session: Session, *conditions: ColumnElement[bool]) -> int:

@@ -11,14 +11,12 @@ from tensortutor.app.catalog.models import Problem
 from tensortutor.app.errors import Invalid, Unavailable
 from tensortutor.app.queue.job import Job, Result
 from tensortutor.app.queue.scheduler import Scheduler
-from tensortutor.app.site import site_of
 from tensortutor.app.submissions import intake
 from tensortutor.app.submissions.access import find_student
 from tensortutor.app.submissions.desk import SubmissionDesk
 from tensortutor.app.submissions.jobs import Grade
 from tensortutor.app.submissions.models import Submission
 from tensortutor.app.submissions.schemas import NewRun, NewSubmission
-from tensortutor.app.submissions.settings import SubmissionSettings
 from tensortutor.grader.errors import ProblemFault, UnreadableFile
 from tensortutor.grader.source import program_in
 
@@ -59,9 +57,7 @@ def accept(
 
 def prepare_run(session: Session, caller: Caller, request: NewRun) -> Grade:
     with session:
-        site = site_of(session)
-        limit = site.section(SubmissionSettings).runs_per_minute
-        site.limiter.hit(f"run:{caller.user.id}", limit, "runs")
+        intake.check_run_rate(session, caller.user, "runs")
         problem = _find_coding_problem(session, caller, caller.user, request.problem)
         code, expression = _program(request.code), (request.expression or "").strip()
         intake.check_code(code)

@@ -3,12 +3,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
 
-from tensortutor.app.accounts.permissions import Caller, allow
-from tensortutor.app.accounts.roles import Scope
 from tensortutor.app.fields import Id
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.site import Db
-from tensortutor.app.submissions.dependencies import Desk, Wait
+from tensortutor.app.submissions.dependencies import Desk, Reader, Sender, Wait
 from tensortutor.app.worksheets import variants
 from tensortutor.app.worksheets.models import Variant
 from tensortutor.app.worksheets.schemas import (
@@ -20,15 +18,12 @@ from tensortutor.app.worksheets.workbook import Numbers, Workbook
 
 router = APIRouter(tags=["Worksheets"])
 
-Reader = Annotated[Caller, allow(Scope.SUBMISSIONS_READ, checks_course=True)]
-Writer = Annotated[Caller, allow(Scope.SUBMISSIONS_WRITE, checks_course=True)]
-
 
 async def _to_read(caller: Reader, db: Db, desk: Desk) -> Workbook:
     return Workbook(db, desk, caller.user, caller.course_id)
 
 
-async def _to_write(caller: Writer, db: Db, desk: Desk) -> Workbook:
+async def _to_write(caller: Sender, db: Db, desk: Desk) -> Workbook:
     return Workbook(db, desk, caller.user, caller.course_id)
 
 

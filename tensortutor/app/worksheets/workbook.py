@@ -13,19 +13,16 @@ from tensortutor.app.accounts.models import User
 from tensortutor.app.assignments.rules import is_for_credit
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.database import now
-from tensortutor.app.errors import Unavailable
 from tensortutor.app.queue.job import Job
-from tensortutor.app.site import site_of
 from tensortutor.app.submissions.desk import SubmissionDesk
-from tensortutor.app.submissions.intake import new_seed
+from tensortutor.app.submissions.intake import check_run_rate, new_seed
 from tensortutor.app.submissions.jobs import Grade
-from tensortutor.app.submissions.settings import SubmissionSettings
+from tensortutor.app.submissions.programs import result_for_student
 from tensortutor.app.worksheets import checks, variants
 from tensortutor.app.worksheets.credit import why_retired
 from tensortutor.app.worksheets.jobs import DrawVariant, RestateVariant
 from tensortutor.app.worksheets.models import Variant
 from tensortutor.app.worksheets.schemas import VariantDetail, describe
-from tensortutor.grader.errors import ProblemFault
 from tensortutor.grader.package import ProblemPackage
 from tensortutor.grader.worksheets.messages import Draw, Restate, Typed
 
@@ -120,19 +117,10 @@ class Workbook:
 
     async def _run(self, problem: Problem, job_for: Callable[[ProblemPackage], Job[T]]) -> T:
         def prepare() -> Job[T]:
-            site = site_of(self.db)
-            limit = site.section(SubmissionSettings).runs_per_minute
-            site.limiter.hit(f"run:{self.user.id}", limit, "requests")
+            check_run_rate(self.db, self.user, "requests")
             return job_for(problem.version.package)
 
-        try:
-            return await self.desk.scheduler.result_of(
-                await self._step(prepare), owner=self.user.id
-            )
-        except ProblemFault as fault:
-            # Its message may quote the reference.
-            detail = "This worksheet is broken, through no fault of yours. Tell your instructor."
-            raise Unavailable(detail, 60, code="problem-broken") from fault
+        return await result_for_student(self.desk.scheduler, await self._step(prepare), self.user)
 
     async def _step(self, work: Callable[..., T], *arguments: object) -> T:
         """A transaction of its own, so that no connection or lock is held while a job waits."""

@@ -29,6 +29,7 @@ from tensortutor.app.authoring.schemas import (
 )
 from tensortutor.app.catalog.models import ProblemVersion
 from tensortutor.app.catalog.schemas import ProblemSummary
+from tensortutor.app.downloads import attachment
 from tensortutor.app.fields import Id
 from tensortutor.app.paging import Page, Paging, paginate
 from tensortutor.app.queue.dependencies import Jobs
@@ -86,11 +87,10 @@ def export_problem(slug: Slug, author: FileReader, db: Db, version: Id | None = 
     """The files of the current version, or of another, in problems/ and reference/."""
     problem = find_readable(db, author, slug)
     chosen = history.find_version(db, problem, version or problem.version.number)
-    name = f'attachment; filename="{slug}-v{chosen.number}.zip"'
     return Response(
         write_zip(slug, chosen.files),
         media_type="application/zip",
-        headers={"Content-Disposition": name},
+        headers=attachment(f"{slug}-v{chosen.number}.zip"),
     )
 
 
