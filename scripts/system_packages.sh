@@ -19,14 +19,14 @@ run)
 test)
     for program in curl git jq redis-server; do has $program || need $program; done
     has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || need postgresql
-    if ! has chromium && ! has google-chrome; then
-        if grep -qx ID=debian /etc/os-release; then
-            need chromium
-        elif [ ! -e .venv/.chromium ]; then
-            # Ubuntu's Chromium is a snap, which cannot run in a container.
-            .venv/bin/playwright install --with-deps --only-shell chromium
-            touch .venv/.chromium
-        fi
+    # Most tests use the headless shell. Those that block cookies need the whole browser.
+    if grep -qsx ID=debian /etc/os-release; then
+        has chromium || has google-chrome || need chromium
+        has chromium-headless-shell || need chromium-headless-shell
+    elif ! has chromium && ! has google-chrome && [ ! -e .venv/.chromium ]; then
+        # Ubuntu's Chromium is a snap, which cannot run in a container.
+        .venv/bin/playwright install --with-deps chromium
+        touch .venv/.chromium
     fi
     ;;
 esac

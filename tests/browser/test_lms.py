@@ -1,7 +1,6 @@
 """The LMS is on localhost and we are on 127.0.0.1, which a browser takes for two sites."""
 
 import json
-import shutil
 from urllib.parse import urlencode
 
 import httpx
@@ -10,7 +9,7 @@ from playwright.sync_api import expect
 
 from tensortutor.app.catalog.versions import store
 from tests.support.accounts import bearer
-from tests.support.browser import assert_usable
+from tests.support.browser import assert_usable, whole_chromium
 from tests.support.doubling import RIGHT, doubling
 from tests.support.listener import Answer, listening
 from tests.support.lms import on_moodle
@@ -62,7 +61,8 @@ def wary_page(browser, tmp_path, lms):
         folder = tmp_path / "profile" / "Default"
         folder.mkdir(parents=True)
         (folder / "Preferences").write_text(json.dumps({"profile": cookies}))
-        chromium = shutil.which("chromium") or shutil.which("google-chrome")
+        # The headless shell reads no preferences.
+        chromium = whole_chromium()
         context = browser.browser_type.launch_persistent_context(
             folder.parent, executable_path=chromium, channel=None if chromium else "chromium"
         )

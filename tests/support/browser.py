@@ -13,10 +13,15 @@ _RUN_AXE = """async only => (
     await axe.run({runOnly: only, preload: false, resultTypes: ["violations"]})).violations"""
 
 
+def whole_chromium():
+    """With None, Playwright starts its own, which `make test` fetches on Ubuntu."""
+    return shutil.which("chromium") or shutil.which("google-chrome")
+
+
 @contextmanager
 def chromium():
-    # With none on PATH, Playwright starts its own, which `make test` fetches on Ubuntu.
-    path = shutil.which("chromium") or shutil.which("google-chrome")
+    # The shell is the same engine with no windows around it, at under half the processor time.
+    path = shutil.which("chromium-headless-shell") or whole_chromium()
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=path) as browser,
