@@ -8,10 +8,13 @@ from typing import Any
 import msgspec
 
 from tensortutor.grader.judge.trial import Observation, Result
+from tensortutor.grader.judge.wording import describe_call
 from tensortutor.grader.probes import layers, networks
+from tensortutor.grader.probes.call import Entry
 from tensortutor.grader.report import Diagnosis, Layer, LayerTables
 
 _MOST_ROWS = 200
+_MOST_REMEMBERED = 500
 _KNOWN = {
     *(layers.CONVOLUTION, layers.LINEAR, layers.BATCH_NORM, layers.RELU, layers.ADD),
     *(layers.MAX_POOL, layers.AVERAGE_POOL, layers.GLOBAL_AVERAGE, layers.GLOBAL_MAX),
@@ -68,6 +71,7 @@ _BY_SETTING = {
     ),
 }
 _Step = tuple[str, str]
+_remembered: dict[tuple[Entry, str], list[_Step]] = {}
 
 
 def layer_tables(result: Result) -> LayerTables | None:
@@ -99,6 +103,16 @@ def differing_layer(results: Sequence[Result]) -> Diagnosis | None:
         else:
             found |= set(_edits(expected, actual)) or {_unused_parameters(result)}
     return found.pop() if len(found) == 1 else None
+
+
+def has_the_same_layers(result: Result, entry: Entry) -> bool:
+    """Running a network is slow, and its table depends on no values, so tables are remembered."""
+    key = entry, describe_call(result.drawn)
+    if key not in _remembered:
+        if len(_remembered) == _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[key] = _steps(result.drawn.observe(entry))
+    return _remembered[key] == _steps(result.actual)
 
 
 def _table(observation: Observation) -> list[Layer]:

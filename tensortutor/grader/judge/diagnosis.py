@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from tensortutor.grader.authoring.mistakes import Mistake
 from tensortutor.grader.causes import CAUSES
 from tensortutor.grader.judge import symptoms
-from tensortutor.grader.judge.architecture import differing_layer
+from tensortutor.grader.judge.architecture import differing_layer, has_the_same_layers
 from tensortutor.grader.judge.compare import compare_evidence
 from tensortutor.grader.judge.factors import separating_factor
 from tensortutor.grader.judge.slips import argument_slips
@@ -38,12 +38,17 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
     outcomes = [result.actual.outcome for result in failing]
     if not failing:
         return None
+    layer = differing_layer(failing)
+    candidates: Iterable[Mistake] = mistakes
+    if layer and wrong:
+        # The table explains the failure, so only a mistake with that table can say more.
+        candidates = (m for m in mistakes if has_the_same_layers(wrong[0], m.function))
     return (
         _named_by_a_check(failing, mistakes)
-        or _known_mistake(judged, mistakes)
+        or _known_mistake(judged, candidates)
         or cause_of_all(outcomes)
         or symptoms.first_symptom(symptoms.PLAIN, wrong)
-        or differing_layer(failing)
+        or layer
         or symptoms.first_symptom(symptoms.OF_FORM, failing)
         or _known_mistake(judged, argument_slips(judged))
         or separating_factor(judged)
