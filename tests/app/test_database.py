@@ -25,6 +25,7 @@ def test_migrations_build_what_the_models_describe(site):
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_migrations_and_models_agree_on_keys_that_are_never_reused(db):
     built = dict(db.execute(text("SELECT name, sql FROM sqlite_master WHERE type = 'table'")).all())
     for name, table in Base.metadata.tables.items():
@@ -77,6 +78,7 @@ def test_a_savepoint_commits_nothing_and_wakes_nobody(db):
     assert done == ["committed"]
 
 
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_sqlite_commits_reach_the_disk(db):
     pragmas = ("journal_mode", "synchronous", "foreign_keys")
     assert [db.scalar(text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1]
