@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support.grading import built_in, edited, failures, program, statuses
-from tests.support.submissions import SEED, grade_edited, outcome
+from tests.support.grading import edited
+from tests.support.variants import outcome, variants
 
-# Each is right. The edits below are made in these, or else in the model solution.
+# Each is right. The edits below are made in these.
 ANSWERS = {
     "attention": """
         def scaled_dot_product_attention(q, k, v):
@@ -145,7 +145,7 @@ ANSWERS = {
         """,
 }
 
-# (slug, old, new, the cause that is named)
+# (slug, old, new, the cause that is named or, where none should be, part of the message)
 SLIPS = [
     ("attention", "k.size(2)", "v.size(2)", "scaled-by-value-width"),
     ("attention", " - s.amax(2, keepdim=True)", "", "exp-overflows"),
@@ -155,21 +155,21 @@ SLIPS = [
     ("sliding-window", "i + w + 1", "i + 1", "causal-window"),
     ("linear-attention", "k.sum(1)", "k.mean(1)", "keys-averaged"),
     ("linear-attention", '"bsd,bde->bse", q, kv', '"bst,bte->bse", q @ k.mT, V', "quadratic"),
-    ("rope", "t.repeat(1, 2)", "t.repeat_interleave(2, 1)", None),
-    ("flash-attention", "-1e30", "0.0", None),
+    ("rope", "t.repeat(1, 2)", "t.repeat_interleave(2, 1)", "should be"),
+    ("flash-attention", "-1e30", "0.0", "should be"),
     ("flash-attention", "    out, lse", "    block_size = 999\n    out, lse", "not-tiled"),
     ("mha", "q.size(2)", "Q.size(2)", "scaled-by-model-width"),
     ("mha", "self.W_v(V)", "self.W_v(K)", "values-from-keys"),
-    ("mha", "self.W_v(V)", "self.W_k(V)", None),
+    ("mha", "self.W_v(V)", "self.W_k(V)", "should be"),
     ("cross-attention", "out_features", "in_features", "scaled-by-model-width"),
     ("cross-attention", "self.c(y)", "self.b(y)", "keys-as-values"),
-    ("cross-attention", "self.b(y)", "self.a(y)", None),
-    ("cross-attention", "nn.ModuleList", "list", None),
+    ("cross-attention", "self.b(y)", "self.a(y)", "should be"),
+    ("cross-attention", "nn.ModuleList", "list", "use nn.ModuleList"),
     ("gqa", "i * self.g // self.h", "i % self.g", "groups-take-turns"),
     ("gpt2-block", "is_causal=True", "is_causal=False", "not-causal"),
     ("gpt2-block", "self.ln2(x)", "self.ln1(x)", "first-norm-twice"),
-    ("gpt2-block", "(q, k, v,", "(q, k, k,", None),
-    ("gpt2-block", "y.transpose(1, 2).flatten(2)", "y.reshape(x.shape)", None),
+    ("gpt2-block", "(q, k, v,", "(q, k, k,", "should be"),
+    ("gpt2-block", "y.transpose(1, 2).flatten(2)", "y.reshape(x.shape)", "should be"),
     ("vit-patch", "(0, 2, 3, 4, 5, 1)", "(0, 3, 2, 4, 5, 1)", "column-by-column"),
     ("vit-patch", ".permute(0, 2, 3, 4, 5, 1)", "", "channels-left-in-front"),
     ("moe", "p / (p.sum() + 1e-6)", "p", "not-renormalised"),
@@ -193,25 +193,18 @@ SHORTCUTS = {
 }
 
 
-@pytest.mark.parametrize("slug", ANSWERS)
-def test_another_right_answer_passes(grader, slug):
-    assert failures(grade_edited(grader, ANSWERS, slug)) == []
-
-
-@pytest.mark.parametrize(("slug", "old", "new", "cause"), SLIPS)
-def test_a_slip_fails_with_its_own_cause_or_none(grader, slug, old, new, cause):
-    assert outcome(grade_edited(grader, ANSWERS, slug, old, new)) == ("failed", cause)
+@variants(
+    {slug: (ANSWERS[slug], [slip[1:] for slip in SLIPS if slip[0] == slug]) for slug in ANSWERS}
+)
+def test_an_answer_earns_its_outcome(grader, slug, source, expected):
+    assert expected in outcome(grader, slug, source)
 
 
 @pytest.mark.parametrize("slug", SHORTCUTS)
 def test_the_library_shortcut_is_banned(grader, slug):
-    report = grader.grade(built_in(slug), program(SHORTCUTS[slug]), SEED)
-    assert set(statuses(report)) == {"banned"}
+    assert outcome(grader, slug, SHORTCUTS[slug]) == "banned"
 
 
 def test_tiling_the_queries_alone_is_not_flash_attention(grader):
     source = edited("flash-attention", ("K, V, block_size) for", "K, V, K.shape[1]) for"))
-    assert outcome(grader.grade(built_in("flash-attention"), source, SEED)) == (
-        "failed",
-        "not-tiled",
-    )
+    assert outcome(grader, "flash-attention", source) == "not-tiled"

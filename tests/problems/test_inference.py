@@ -1,9 +1,6 @@
 """Submissions unlike the model solutions, for the inference track."""
 
-import pytest
-
-from tests.support.grading import failures
-from tests.support.submissions import grade_edited, outcome
+from tests.support.variants import outcome, variants
 
 # Each is right. The edits below are made in these.
 ANSWERS = {
@@ -87,37 +84,39 @@ ANSWERS = {
         """,
 }
 
-# (slug, old, new, the cause that is named)
+# (slug, old, new, the cause that is named or, where none should be, part of the message)
 SLIPS = [
     ("kv-cache", "tril(k.size(2) - S)", "tril()", "mask-not-shifted"),
     ("kv-cache", "k, v, mask)", "k, v, is_causal=not past)", "masks-only-the-prompt"),
-    ("kv-cache", "past[1]", "past[0]", None),
-    ("kv-cache", "(k.detach(), v.detach())", "k, v", None),
+    ("kv-cache", "past[1]", "past[0]", "should be"),
+    ("kv-cache", "(k.detach(), v.detach())", "k, v", "must return `(output, (K, V))`"),
     ("topk-sampling", "logits /= t", "logits *= t", "multiplies-by-temperature"),
     ("topk-sampling", ", [chances[i] for i in kept]", "", "too-even"),
     ("topk-sampling", "p * total", "p", "top-p-before-top-k"),
     ("topk-sampling", "[: k or None]", "[: k + 1 if k else None]", "one-token-too-many"),
-    ("topk-sampling", "chances[i] for i in kept]", "chances[i] ** 3 for i in kept]", None),
+    (
+        "topk-sampling",
+        "chances[i] for i in kept]",
+        "chances[i] ** 3 for i in kept]",
+        "The result is wrong",
+    ),
     ("speculative-decoding", "F.relu(P[i] - Q[i])", "P[i]", "replaced-from-the-target"),
     ("speculative-decoding", "rand(len(tokens))", "rand(1)", "one-random-number"),
-    ("speculative-decoding", "F.relu(P[i] - Q[i])", "(P[i] > Q[i]).float()", None),
-    ("speculative-decoding", "torch.rand(", "torch.randn(", None),
+    ("speculative-decoding", "F.relu(P[i] - Q[i])", "(P[i] > Q[i]).float()", "The result is wrong"),
+    ("speculative-decoding", "torch.rand(", "torch.randn(", "RuntimeError"),
     ("beam-search", "[:width]", "[:1]", "greedy"),
-    ("beam-search", "[:width]", "[: width + 1]", None),
-    ("beam-search", "return beam[0][0]", "return beam[0]", None),
-    ("beam-search", "max_len - 1", "max_len + 1", None),
+    ("beam-search", "[:width]", "[: width + 1]", "should be"),
+    ("beam-search", "return beam[0][0]", "return beam[0]", "as a list of ints"),
+    ("beam-search", "max_len - 1", "max_len + 1", "should be"),
     ("bpe", "for w in corpus", "for w in set(corpus)", "words-counted-once"),
     ("bpe", r"(?<!\S){a} {b}(?!\S)", "{a} {b}", "matches-inside-symbols"),
     ("int8-quantization", ".round()", "", "truncates"),
-    ("int8-quantization", "/ 127", "/ 128", None),
+    ("int8-quantization", "/ 127", "/ 128", "should be"),
 ]
 
 
-@pytest.mark.parametrize("slug", ANSWERS)
-def test_another_right_answer_passes(grader, slug):
-    assert failures(grade_edited(grader, ANSWERS, slug)) == []
-
-
-@pytest.mark.parametrize(("slug", "old", "new", "cause"), SLIPS)
-def test_a_slip_fails_with_its_own_cause_or_none(grader, slug, old, new, cause):
-    assert outcome(grade_edited(grader, ANSWERS, slug, old, new)) == ("failed", cause)
+@variants(
+    {slug: (ANSWERS[slug], [slip[1:] for slip in SLIPS if slip[0] == slug]) for slug in ANSWERS}
+)
+def test_an_answer_earns_its_outcome(grader, slug, source, expected):
+    assert expected in outcome(grader, slug, source)
