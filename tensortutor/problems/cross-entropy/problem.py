@@ -79,3 +79,13 @@ def gradient_when_sure(rng: Rng) -> Call:
     """The gradient when the model is sure of wrong classes."""
     logits, targets = _batch(rng, rng.integer(2, 4), 5)
     return call(logits + 1000 * F.one_hot((targets + 1) % 5, 5), targets)
+
+
+@problem.pattern
+def moderate_probabilities_only(arguments: dict[str, Any]) -> bool:
+    """Your loss is right until the right class's probability rounds to 0. Adding a small number or
+    clamping only caps the loss: work out the log-probability directly, as the logit minus
+    `logsumexp`.
+    """
+    lowest, highest = arguments["logits"].aminmax(dim=1)
+    return bool((highest - lowest).max() < 100)

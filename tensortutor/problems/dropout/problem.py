@@ -25,12 +25,14 @@ SHARE_MARGIN, PAIR_MARGIN = 0.035, 0.05
 def is_dropout(call: Call, actual: Evidence, expected: Evidence) -> None:
     p, x = call.arguments.get("p", 0.5), call.inputs["x"]
     first, second = actual["output"] / x, actual["output of a second training pass"] / x
+    in_eval = actual["output in eval mode"] / x
+    if (first == 1).all() and (in_eval == 0).any() and p > 0:
+        raise Wrong("Values are dropped in eval mode, and not in training.", "modes_swapped")
     _check_not_shared(first == 0, second == 0)
     for factors in (first, second):
         _check_share(factors == 0, p)
         _check_scale(factors[factors != 0], p)
     _check_independent(first == 0, second == 0, p)
-    in_eval = actual["output in eval mode"] / x
     if (in_eval == 0).any():
         raise Wrong("Values are dropped in eval mode.", "drops_in_eval")
     if not _all_near(in_eval, 1):

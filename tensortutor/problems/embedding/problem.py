@@ -67,12 +67,6 @@ def axes_of_one(rng: Rng) -> Call:
     return _random_table(rng, 1, 1)
 
 
-@problem.hidden
-def no_axes(rng: Rng) -> Call:
-    """A single index, with no axes."""
-    return _table(rng.normal(6, rng.integer(2, 5)), torch.tensor(rng.integer(0, 5)))
-
-
 @problem.pattern
 def vectors_only(arguments: dict[str, Any]) -> bool:
     """Your table is right only when `indices` has exactly one axis. Indexing, as in

@@ -79,3 +79,12 @@ def other_eps(rng: Rng) -> Call:
 def gradients_with_other_eps(rng: Rng) -> Call:
     """Gradients, with shuffled groups and a large eps."""
     return _answers(rng, _shuffled(rng, range(3)), eps=rng.choice([0.25, 0.5]))
+
+
+@problem.pattern
+def consecutive_ids_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when the groups are numbered 0, 1, 2 and so on. Go through the ids
+    that occur: `group_ids.unique()`.
+    """
+    ids = arguments["group_ids"]
+    return bool(ids.max() + 1 == len(ids.unique()))

@@ -109,3 +109,11 @@ def one_score(rng: Rng) -> Call:
 def gradient_along_an_axis(rng: Rng) -> Call:
     """The gradient, along a middle axis."""
     return call(rng.normal(*rng.sizes(3, 2, 5)), dim=1)
+
+
+@problem.pattern
+def moderate_scores_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only for scores near zero. Shift each slice by its own maximum, and do not
+    clamp: that changes the differences between scores.
+    """
+    return bool(arguments["x"].nan_to_num(neginf=0).abs().max() < 100)

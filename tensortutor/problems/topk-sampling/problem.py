@@ -72,8 +72,8 @@ def top_p(rng: Rng) -> Call:
 
 @problem.hidden
 def best_only(rng: Rng) -> Call:
-    """`top_k` is 1."""
-    return call(_logits(rng) - 5, top_k=1).on(draws=20)
+    """`top_k` is 1, and every logit is negative."""
+    return call(_logits(rng) - 30, top_k=1).on(draws=_DRAWS)
 
 
 @problem.hidden

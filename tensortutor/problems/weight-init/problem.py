@@ -32,6 +32,8 @@ def is_kaiming_normal(call: Call, actual: Evidence, expected: Evidence) -> None:
         raise Wrong("The tensor that was passed in still has its old values.", "not_in_place")
     if not actual["returns its argument"]:
         raise Wrong("The result is not the tensor that was passed in.", "returns_a_copy")
+    if torch.corrcoef(torch.stack([before.flatten(), weight.flatten()]))[0, 1] > 0.5:
+        raise Wrong("The new values follow the old ones.", "keeps_the_old_values")
     if len(weight.unique()) < weight.numel() / 2:
         raise Wrong("Most values are repeats. Each must be drawn on its own.")
     if actual["repeats itself"]:
@@ -42,25 +44,26 @@ def is_kaiming_normal(call: Call, actual: Evidence, expected: Evidence) -> None:
 def _check_distribution(weight: Tensor) -> None:
     fan_out, fan_in = weight.shape
     wanted, spread = math.sqrt(2 / fan_in), weight.std().item()
-    if weight.min() >= 0:
+    ordered, ranks = weight.flatten().sort().values, torch.linspace(0, 1, weight.numel())
+    if 0 <= ordered[0] < spread / 100:
         raise Wrong("None of the values is negative.", "never_negative")
+    if (ordered / ordered[-1] - (2 * ranks - 1)).abs().max() < 0.1:
+        raise Wrong("The values are spread evenly, not in a bell curve.", "uniform")
     if abs(spread / wanted - 1) > SPREAD_MARGIN:
         slips = {
             "uses_fan_out": math.sqrt(2 / fan_out),
             "no_factor_of_two": math.sqrt(1 / fan_in),
-            "xavier": math.sqrt(2 / (fan_in + fan_out)),
             "variance_for_deviation": 2 / fan_in,
             "not_scaled": 1,
         }
+        if fan_out > fan_in:
+            # Otherwise it is so near the right spread that other slips give it too.
+            slips["xavier"] = math.sqrt(2 / (fan_in + fan_out))
         fitting = [name for name, size in slips.items() if abs(spread / size - 1) < SPREAD_MARGIN]
         message = f"The standard deviation should be {wanted:.3g}, but is {spread:.3g}."
         raise Wrong(message, fitting[0] if len(fitting) == 1 else None)
-    scores = weight.flatten().sort().values / wanted
-    ranks = torch.linspace(0, 1, len(scores))
-    if (torch.special.ndtr(scores) - ranks).abs().max() > SHAPE_MARGIN:
-        is_flat = (scores - (2 * ranks - 1) * math.sqrt(3)).abs().max() < 0.15
-        message = "The spread is right, but the values are not normal with mean 0."
-        raise Wrong(message, "uniform" if is_flat else None)
+    if (torch.special.ndtr(ordered / wanted) - ranks).abs().max() > SHAPE_MARGIN:
+        raise Wrong("The spread is right, but the values are not normal with mean 0.")
 
 
 problem = Problem(

@@ -193,3 +193,23 @@ class GeneratorUsedUp(ByHand):
 
     def read(self, params: Iterable[Tensor]) -> Iterable[Tensor]:
         return params if isinstance(params, list) else []
+
+
+@mistake
+class CountsFromTwo(ByHand):
+    """The first step is corrected as if it were the second. In the first call of
+    `step`, `t` is 1.
+    """
+
+    def correct(self, m: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
+        return m / (1 - self.betas[0] ** (self.t + 1)), v / (1 - self.betas[1] ** (self.t + 1))
+
+
+@mistake
+class GradientNotSquared(ByHand):
+    """`v` averages the gradient itself, so it can be negative, and its root NaN. Average the
+    square.
+    """
+
+    def average(self, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
+        return m.lerp_(g, 1 - self.betas[0]), v.lerp_(g, 1 - self.betas[1])

@@ -160,3 +160,9 @@ def variance_not_updated(*tensors: Tensor, **settings: Any) -> Tensor:
 def tracks_the_deviation(*tensors: Tensor, **settings: Any) -> Tensor:
     """`running_var` moves towards the batch's standard deviation. It should track the variance."""
     return _by_hand(*tensors, **settings, tracked=lambda x: x.std(0))
+
+
+@mistake
+def no_scale_or_shift(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`gamma` and `beta` have no effect. Apply them after normalising."""
+    return reference(tensors[0], None, None, *tensors[3:], **settings)

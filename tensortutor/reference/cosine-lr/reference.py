@@ -130,3 +130,17 @@ def cut_off_at_the_minimum(*args: Any, **kwargs: Any) -> float:
     `min_lr`.
     """
     return _schedule(*args, **kwargs, mix=lambda k, high, low: max(low, high * k))
+
+
+@mistake
+def ends_a_step_early(*args: Any, **kwargs: Any) -> float:
+    """Your cosine reaches its bottom at `total_steps - 1`. Here it does so at `total_steps`."""
+    return _schedule(*args, **kwargs, progress=lambda t, w, total: (t - w) / (total - w - 1))
+
+
+@mistake
+def rises(*args: Any, **kwargs: Any) -> float:
+    """After the warm-up the rate rises from `min_lr`. It should fall from `max_lr`:
+    use `1 + cos`.
+    """
+    return _schedule(*args, **kwargs, weight=lambda done: (1 - math.cos(math.pi * done)) / 2)

@@ -101,3 +101,9 @@ def mean_over_the_classes(logits: Tensor, targets: Tensor) -> Tensor:
     and average over the batch only.
     """
     return F.cross_entropy(logits, targets) / logits.shape[1]
+
+
+@mistake
+def not_normalised(logits: Tensor, targets: Tensor) -> Tensor:
+    """You treat the logits as log-probabilities. Subtract each row's `logsumexp` first."""
+    return F.nll_loss(logits, targets)

@@ -117,3 +117,11 @@ class NoGradient(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return super().forward(x).detach()
+
+
+@mistake
+class ModesSwapped(reference):
+    """The two modes are swapped. Drop values when `self.training` is true."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.dropout(x, self.p, not self.training)

@@ -133,3 +133,21 @@ class NotScaled(ScaledByModelWidth):
 
     def scale(self) -> float:
         return 1.0
+
+
+@mistake
+class OneNormShared(reference):
+    """`ln1` and `ln2` are the same layer. Create two, so that each learns its own weights."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.ln2 = self.ln1
+
+
+@mistake
+class FirstNormUnused(reference):
+    """The attention reads `x` itself. It should read `ln1(x)`."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x + self.attend(x)
+        return x + self.mlp(self.ln2(x))

@@ -139,3 +139,17 @@ def one_backward_pass(
     """
     xs, ys = zip(*micro_batches, strict=True)
     return _step(model, optimizer, loss_fn, [(torch.cat(xs), torch.cat(ys))])
+
+
+@mistake
+def returns_the_last_loss(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """The step is right, but you return only the last micro-batch's share of the loss. Add them all
+    up.
+    """
+    x, y = micro_batches[-1]
+    with torch.no_grad():
+        last = loss_fn(model(x), y).item()
+    _step(model, optimizer, loss_fn, micro_batches)
+    return last / len(micro_batches)

@@ -109,3 +109,12 @@ def returns_the_clipped_norm(parameters: list[Tensor], max_norm: float) -> float
     spike.
     """
     return min(reference(parameters, max_norm), max_norm)
+
+
+@mistake
+def scales_the_values(parameters: list[Tensor], max_norm: float) -> float:
+    """You scale the parameters themselves. Scale their `.grad`."""
+    norm = _norm(parameters)
+    for parameter in parameters:
+        parameter.data *= min(1, max_norm / (norm + 1e-6))
+    return norm

@@ -143,3 +143,11 @@ class BaseUnderNoGrad(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.linear(x).detach() + self.scale * self.change(x)
+
+
+@mistake
+class ScaleRoundedDown(reference):
+    """`alpha // rank` rounds down, often to 0. Use `/`."""
+
+    def adjust(self) -> None:
+        self.scale = self.alpha // self.rank

@@ -102,3 +102,11 @@ class AddsTheInput(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return x + super().forward(x)
+
+
+@mistake
+class GateUsedTwice(reference):
+    """`gate_proj` serves for both branches. The second one goes through `up_proj`."""
+
+    def combine(self, gate: Tensor, up: Tensor) -> Tensor:
+        return F.silu(gate) * gate

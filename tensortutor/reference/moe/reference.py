@@ -117,3 +117,19 @@ class GeluExperts(reference):
     def run(self, number: int, x: Tensor, gate: Tensor) -> Tensor:
         up, down = self.experts[number]
         return gate * down(F.gelu(up(x)))
+
+
+@mistake
+class LastChoiceOverwrites(reference):
+    """Only a token's last choice counts: each one overwrites the one before. Add them up."""
+
+    def gates(self, scores: Tensor) -> Tensor:
+        return super().gates(scores) * (scores == scores.topk(self.top_k).values[..., -1:])
+
+
+@mistake
+class LastExpertOverwrites(reference):
+    """Only the last of a token's experts counts: each overwrites the one before. Add them up."""
+
+    def gates(self, scores: Tensor) -> Tensor:
+        return super().gates(scores) * (self.chosen(scores).cumsum(-1) == self.top_k)

@@ -127,3 +127,12 @@ def advantages_not_detached(*tensors: Tensor, **settings: Any) -> Tensor:
     policy. Detach them.
     """
     return _loss(*tensors, **settings, constant=["old"])
+
+
+@mistake
+def clips_around_zero(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You clip the ratio to a range around 0. An unchanged policy has ratio 1, so the range lies
+    around 1.
+    """
+    width = settings.get("clip_ratio", 0.2)
+    return _loss(*tensors, gain=lambda r, _, a: (r * a).minimum(r.clamp(-width, width) * a))

@@ -98,3 +98,9 @@ def along_axis_one(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
 def no_keepdim(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
     """The mean loses its axis, so it lines up with the wrong values. Pass `keepdim=True`."""
     return weight * x / (x.square().mean(-1) + eps).sqrt()
+
+
+@mistake
+def divides_by_the_weight(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """You divide by `weight`. Multiply by it."""
+    return reference(x, 1 / weight, eps)

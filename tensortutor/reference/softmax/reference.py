@@ -42,9 +42,9 @@ def maximum_along_the_last_axis(x: Tensor, dim: int = -1) -> Tensor:
 
 
 @mistake
-def subtracts_the_mean(x: Tensor, dim: int = -1) -> Tensor:
-    """You subtract the mean, and a score far above it still overflows. Only the maximum keeps every
-    exponent at or below 0.
+def shift_too_small(x: Tensor, dim: int = -1) -> Tensor:
+    """You shift by something below the maximum, such as the mean or the minimum, so a score far
+    above it still overflows. Only the maximum keeps every exponent at or below 0.
     """
     return _normalised(x - x.mean(dim, keepdim=True), dim)
 

@@ -29,10 +29,16 @@ def _top_p(logits: Tensor, mass: float, extra: int = 1) -> Tensor:
 def top_k_removes_nothing(
     logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
 ) -> int:
-    """Tokens outside the top k are still drawn. Their logits must become `-inf`; a logit of 0 is
-    still a chance.
-    """
+    """Tokens outside the top k are still drawn. Their logits must become `-inf`."""
     return reference(logits, 0, top_p, temperature)
+
+
+@mistake
+def removed_logits_are_zero(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
+    """The logits outside the top k become 0, which is still a chance. Make them `-inf`."""
+    return _draw(_top_p(_top_k(logits / temperature, top_k).nan_to_num(neginf=0), top_p))
 
 
 @mistake

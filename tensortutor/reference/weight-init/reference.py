@@ -85,3 +85,11 @@ def uniform(weight: Tensor) -> Tensor:
     the normal one.
     """
     return nn.init.kaiming_uniform_(weight)
+
+
+@mistake
+def keeps_the_old_values(weight: Tensor) -> Tensor:
+    """The result depends on what the tensor held before. Overwrite its values; do not scale them or
+    add to them.
+    """
+    return weight.mul_(math.sqrt(2 / weight.shape[1]))
