@@ -42,7 +42,7 @@ $(BIN)/pip:
 # The default build of torch for Linux brings gigabytes of CUDA, which grading never uses.
 # Where pip has been given a package source, that choice stands.
 .venv/.torch: requirements.lock | $(BIN)/pip
-	$(BIN)/pip config list | grep -Eq 'index-url|find-links|no-index' || \
+	$(BIN)/pip config list | grep -E 'index-url|find-links|no-index' >/dev/null || \
 		$(PIP_INSTALL) --no-deps --index-url https://download.pytorch.org/whl/cpu torch
 	touch $@
 

@@ -144,7 +144,7 @@ AS_A_SCRIPT = """
 import os
 from tensortutor.grader.package import BUILT_IN_ROOT, ProblemPackage
 from tensortutor.grader.service import Grader
-package = built_in("conv2d")
+package = ProblemPackage.read(BUILT_IN_ROOT, "conv2d")
 peek = '''
 import ctypes, os
 print(dict(os.environ), ctypes.CDLL(None).getenv(b"TENSORTUTOR_SECRET"), end="")

@@ -1,3 +1,0 @@
-from tests.support.classroom import room
-
-__all__ = ["room"]
