@@ -83,9 +83,39 @@ CAUSES = (
     Cause(
         "layer-for-tensor",
         r"must be Tensor, not (ReLU|Flatten|Softmax|Sigmoid|Dropout|\w+[12]d)\b"
-        r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),",
+        r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),"
+        r"|unsupported operand type.* '(Identity|Sequential|ReLU)'",
         "A layer stands where a tensor is meant. `nn.ReLU(x)` builds a layer and computes "
         "nothing: build layers in `__init__` and call them in `forward`.",
+    ),
+    Cause(
+        "tuple-called",
+        r"^TypeError: '(tuple|list|torch\.Size)' object is not callable",
+        "A tuple, list or shape is called like a function. Look for a comma at the end of an "
+        "assignment, or for round brackets after `x.shape`.",
+    ),
+    Cause(
+        "method-not-called",
+        r"^(Type|Attribute)Error: .*\bbuiltin_function_or_method\b",
+        "A method is used without being called. Add the brackets, as in `.sum()` or `.size(0)`.",
+    ),
+    Cause(
+        "number-for-tensor",
+        r"^TypeError: (maximum|minimum|sqrt|rsqrt|exp|log|tanh|floor|ceil)\(\): argument "
+        ".* must be Tensor, not (int|float)",
+        "A torch function is given a plain number where it takes only a tensor. Wrap the number "
+        "in `torch.tensor`, or use `math` for it.",
+    ),
+    Cause(
+        "batch-norm-1d",
+        r"expected 2D or 3D input \(got 4D input\)",
+        "A one-dimensional layer is given a batch of images. Use the `2d` one, such as "
+        "`nn.BatchNorm2d`.",
+    ),
+    Cause(
+        "same-padding-with-a-stride",
+        "padding='same' is not supported for strided",
+        'PyTorch allows `padding="same"` only at stride 1. Give the padding as a number.',
     ),
     Cause(
         "array-for-tensor",
@@ -200,6 +230,28 @@ CAUSES = (
         r"shape '\[.*\]' is invalid for input of size",
         "A `reshape` or `view` asks for another number of values than the tensor has. Print its "
         "shape just before, and check the sizes that you work out.",
+        is_broad=True,
+    ),
+    Cause(
+        "shapes-do-not-broadcast",
+        r"The size of tensor a \(\d+\) must match the size of tensor b"
+        "|operands could not be broadcast together|does not broadcast with previously seen size",
+        "Two tensors whose shapes do not fit are combined. Print both: axes are matched from the "
+        "right, and a slice that runs past the end comes out short.",
+        is_broad=True,
+    ),
+    Cause(
+        "assigned-shape-differs",
+        r"The expanded size of the tensor \(\d+\) must match|expand\(.*number of sizes provided",
+        "A tensor is written or expanded into a place of another shape. Print the shape of both "
+        "sides.",
+        is_broad=True,
+    ),
+    Cause(
+        "index-out-of-bounds",
+        r"^IndexError: index -?\d+ is out of bounds",
+        "An index runs past the end of its axis. Check your loops' limits, the tensor's size and "
+        "the order of the indices.",
         is_broad=True,
     ),
     Cause("starts-a-thread", "can't start new thread", "The grader runs your code in one thread."),

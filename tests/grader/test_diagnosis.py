@@ -129,6 +129,16 @@ SLIPS = [
     ("residual-block", "(o)", "(o, affine=False)", "batch-norm-not-affine"),
     ("residual-block", "y + self", "y * self", "instead-of-add"),
     ("residual-block", "skip(x)", "skip(x.detach())", "gradient-differs"),
+    ("residual-block", "skip(x)", "skip(y)", "skip-starts-elsewhere"),
+    ("residual-block", "y = self.norms[1](", "self.norms[1](y := ", "result-dropped"),
+    ("residual-block", "BatchNorm2d", "BatchNorm1d", "batch-norm-1d"),
+    ("residual-block", "3, stride, 1,", "3, stride, 'same',", "same-padding-with-a-stride"),
+    ("conv2d", "fcuv", "fcvu", "transposed-kernel"),
+    ("conv2d", "weight.shape", "weight.shape()", "tuple-called"),
+    ("avg-pool", ".mean((2, 3))", ".mean", "method-not-called"),
+    ("avg-pool", "(2, 3))", "(2, 3), True)", "assigned-shape-differs"),
+    ("avg-pool", "return out", "out[0, 0, 0, 0] += 1e28; return out", "uninitialised"),
+    ("max-pool", "x.unfold(2", "torch.maximum(x, 0).unfold(2", "number-for-tensor"),
     ("mini-resnet", MEAN, "x.sum((2, 3))", "instead-of-global-average-pool"),
     (
         "mini-resnet",
@@ -150,6 +160,25 @@ def test_a_slip_is_named(grader, slug, old, new, cause):
     assert old in RIGHT[slug]
     report = grader.grade(built_in(slug), program(RIGHT[slug].replace(old, new)), 1)
     assert diagnosis(report) == cause
+
+
+def test_a_factor_comes_with_what_the_exception_says(grader):
+    source = program(CONV.replace("    if bias is not None:\n    ", ""))
+    found = grader.grade(built_in("conv2d"), source, 1).diagnosis
+    assert found.id == "fails-at-default-bias"
+    assert "computes with `None`" in found.message
+
+
+def test_results_in_another_order_are_named(grader):
+    package = doubling(reference="def reference(x):\n    return x, 2 * x\n")
+    report = grader.grade(package, "def double(x): return 2 * x, x", 1)
+    assert diagnosis(report) == "results-out-of-order"
+
+
+def test_leftovers_in_place_of_zeros_are_named(grader):
+    package = doubling(reference="def reference(x):\n    return x * 0\n")
+    source = "def double(x):\n    y = x * 0 + 5e-41\n    y[0] = 3\n    return y"
+    assert diagnosis(grader.grade(package, source, 1)) == "uninitialised"
 
 
 def problem_of(*calls, patterns=""):

@@ -69,9 +69,23 @@ class SmallCNN(nn.Module):
         x = F.max_pool2d(F.conv2d(F.pad(x, [1] * 4), self.p[2]) + self.p[3], 2).relu()
         return x.view(-1, 784) @ self.p[0] + self.p[1]
 """
+HAND_MADE_BLOCK = RAW_BLOCK.replace(LIBRARY_NORM, HAND_MADE_NORM)
 RIGHT = {
     "raw block": ("residual-block", RAW_BLOCK),
-    "hand-made norm": ("residual-block", RAW_BLOCK.replace(LIBRARY_NORM, HAND_MADE_NORM)),
+    "hand-made norm": ("residual-block", HAND_MADE_BLOCK),
+    "hand-made norm with one scale at 0": (
+        "residual-block",
+        HAND_MADE_BLOCK.replace(
+            "        self.b =", "        self.norms[0].scale.data.zero_()\n        self.b ="
+        ),
+    ),
+    "spare buffers": (
+        "residual-block",
+        RAW_BLOCK.replace(
+            "        self.b =",
+            "        self.spare = nn.BatchNorm2d(cout, affine=False)\n        self.b =",
+        ),
+    ),
     "norms that start at 0": ("residual-block", RAW_BLOCK.replace("r(torch.ones", "r(torch.zeros")),
     "float64 by default": ("residual-block", RAW_BLOCK + "torch.set_default_dtype(torch.double)"),
     "lazy and reordered": ("mini-resnet", RAW_RESNET),
@@ -109,6 +123,32 @@ def test_a_slip_in_a_block_fails_and_is_named(grader, old, new, cause):
     assert old in RAW_BLOCK
     report = grader.grade(built_in("residual-block"), program(RAW_BLOCK.replace(old, new)), 5)
     assert (report.verdict, diagnosis(report)) == ("failed", cause)
+
+
+PARAMETERS_SWAPPED = "self.shift, self.scale =", "self.scale, self.shift ="
+STATISTICS_SWAPPED = (
+    ('"var", torch.ones', '"var", torch.zeros'),
+    ('n", torch.zeros', 'n", torch.ones'),
+)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        STATISTICS_SWAPPED,
+        (PARAMETERS_SWAPPED, *STATISTICS_SWAPPED),
+        (PARAMETERS_SWAPPED, ("[Norm(cout),", "[nn.BatchNorm2d(cout),")),
+        (PARAMETERS_SWAPPED, ("self.mean.lerp_(", "self.mean = self.mean.lerp(")),
+    ],
+    ids=["statistics", "both", "beside a library norm", "buffer replaced"],
+)
+def test_swapped_tensors_in_a_hand_made_norm_fail(grader, edits):
+    source = HAND_MADE_BLOCK
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    report = grader.grade(built_in("residual-block"), program(source), 5)
+    assert diagnosis(report) == "norm-tensors-swapped"
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,16 @@ _NO_PROJECTION = Diagnosis(
     "The input is added as it is to a result of another shape. The shortcut needs its 1×1 "
     "convolution when the stride is not 1 and also when the channels differ: either is enough.",
 )
+_DROPPED = Diagnosis(
+    "result-dropped",
+    "Your forward pass computes a layer and then never uses its result. Check that each step is "
+    "assigned, and that the next one reads it.",
+)
+_SKIP_START = Diagnosis(
+    "skip-starts-elsewhere",
+    "The layers are right, but a skip connection starts at the wrong place. It needs the block's "
+    "input: check that you have not overwritten it by then.",
+)
 _BY_SETTING = {
     layers.REUSED: Diagnosis(
         "layer-used-twice", "One layer is used in two places. Each needs a layer of its own."
@@ -88,6 +98,10 @@ def layer_tables(result: Result) -> LayerTables | None:
 
 def differing_layer(results: Sequence[Result]) -> Diagnosis | None:
     """The one kind of edit that turns the wanted table into the student's in each failing case."""
+    wiring = {_wiring(result) for result in results if result.status == "failed"}
+    if len(wiring) == 1 and None not in wiring:
+        # With other sizes the same slip raises, at whichever layer comes next.
+        return wiring.pop()
     found: set[Diagnosis | None] = set()
     for result in results:
         expected, actual = _steps(result.expected), _steps(result.actual)
@@ -133,6 +147,26 @@ def _table(observation: Observation) -> list[Layer]:
 
 def _steps(observation: Observation) -> list[_Step]:
     return [(row.kind, row.settings) for row in _table(observation) if row.kind != layers.FLATTEN]
+
+
+def _wiring(result: Result) -> Diagnosis | None:
+    """For a pass that runs all the wanted layers, but joins them wrongly."""
+    expected, actual, notes = _steps(result.expected), _steps(result.actual), result.actual.notes
+    if not expected:
+        return None
+    if actual == expected:
+        has_same_skips = _noted(notes, "skipped", int) == result.expected.notes.get("skipped")
+        is_comparable = _table(result.actual) == _table(result.expected)
+        return _SKIP_START if is_comparable and not has_same_skips else None
+    kinds = [kind for kind, _ in actual] + _noted(notes, "dropped", str)
+    has_all = sorted(kinds) == sorted(kind for kind, _ in expected)
+    return _DROPPED if has_all and len(actual) < len(expected) else None
+
+
+def _noted(notes: dict[str, Any], name: str, kind: type) -> list[Any]:
+    """Notes come from the student's jail, so they may hold anything."""
+    items = notes.get(name)
+    return [item for item in items if type(item) is kind] if isinstance(items, list) else []
 
 
 def _before_the_error(

@@ -38,7 +38,7 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
     outcomes = [result.actual.outcome for result in failing]
     if not failing:
         return None
-    layer = differing_layer(failing)
+    layer, broad = differing_layer(failing), cause_of_all(outcomes, _BY_BROAD_CAUSE)
     candidates: Iterable[Mistake] = mistakes
     if layer and wrong:
         # The table explains the failure, so only a mistake with that table can say more.
@@ -51,9 +51,9 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
         or layer
         or symptoms.first_symptom(symptoms.OF_FORM, failing)
         or _known_mistake(judged, argument_slips(judged))
-        or separating_factor(judged)
+        or _with_advice(separating_factor(judged), broad)
         or symptoms.first_symptom(symptoms.OF_VALUES, wrong)
-        or cause_of_all(outcomes, _BY_BROAD_CAUSE)
+        or broad
     )
 
 
@@ -75,6 +75,13 @@ def cause_of_all(
     return known.get(causes.pop() or "") if len(causes) == 1 else None
 
 
+def _with_advice(factor: Diagnosis | None, broad: Diagnosis | None) -> Diagnosis | None:
+    """A factor says when the code fails, and the exception that it then raises says how."""
+    if factor and broad:
+        return Diagnosis(factor.id, f"{factor.message} {broad.message}")
+    return factor
+
+
 def _named_by_a_check(failing: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosis | None:
     causes = {result.objection.cause for result in failing if result.objection} - {None}
     named = [m for m in mistakes if m.id in causes]
@@ -85,7 +92,8 @@ def _known_mistake(judged: Sequence[Result], mistakes: Iterable[Mistake]) -> Dia
     """The mistake whose evidence the student's reproduces.
 
     Failing that, the only one that gives the same wrong values although the two differ in what
-    else they show: one cuts the gradient off as well, or raises where the other carries on.
+    else they show: one cuts the gradient off as well, raises where the other carries on, or
+    broadcasts where the other ends in a wrong shape.
     """
     comparable = [result for result in judged if result.drawn.case.check is None]
     # Wrong values first: they rule out most mistakes at once.
@@ -104,7 +112,7 @@ def _known_mistake(judged: Sequence[Result], mistakes: Iterable[Mistake]) -> Dia
 
 def _resemblance(results: Sequence[Result], candidate: Mistake) -> bool | None:
     """True for the same evidence, False for nearly the same, None for a different mistake."""
-    is_exact, same_failures = True, 0
+    is_exact, same_failures, same_values, breaks_shapes = True, 0, 0, False
     for result in results:
         drawn, actual, found = result.drawn, result.actual, result.mismatch
         theirs = drawn.observe(candidate.function)
@@ -116,12 +124,22 @@ def _resemblance(results: Sequence[Result], candidate: Mistake) -> bool | None:
             same_evidence(drawn, theirs, actual) and drawn.changed_inputs(theirs) == result.changed
         ):
             same_failures += result.status == "failed"
+            same_values += bool(found and found.kind == "values")
         elif found and found.kind != "type" and _same_but_for_gradients(drawn, theirs, actual):
             is_exact = False
             same_failures += not found.label.startswith(GRADIENT_OF)
+        elif same_values and found and _has_a_wrong_shape(result, theirs):
+            is_exact, breaks_shapes = False, True
         else:
             return None
+    if breaks_shapes:
+        return False if same_values >= 2 else None
     return is_exact if same_failures >= (1 if is_exact else 2) else None
+
+
+def _has_a_wrong_shape(result: Result, observation: Observation) -> bool:
+    found = compare_evidence(result.expected.evidence or {}, observation.evidence or {}, None)
+    return found is not None and found.kind == "shape"
 
 
 def _same_but_for_gradients(drawn: DrawnCase, first: Observation, second: Observation) -> bool:

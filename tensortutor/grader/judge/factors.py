@@ -139,7 +139,8 @@ def _default_factor(name: str, default: object) -> _Factor:
     return _Factor(
         Diagnosis(
             f"default-{slug}-only",
-            f"Your code is right only when {setting}. Check every place that should use `{name}`.",
+            f"Your code is right only when {setting}. Check where you use `{name}`, and where you "
+            "should.",
         ),
         Diagnosis(
             f"fails-at-default-{slug}",

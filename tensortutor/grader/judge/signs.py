@@ -7,7 +7,13 @@ from collections.abc import Callable
 import numpy as np
 from torch import Tensor
 
-from tensortutor.grader.judge.compare import as_array, number_in, outside
+from tensortutor.grader.judge.compare import (
+    as_array,
+    compare_evidence,
+    is_array,
+    number_in,
+    outside,
+)
 from tensortutor.grader.judge.trial import Result
 from tensortutor.grader.judge.windows import window_of
 from tensortutor.grader.probes.functions import GRADIENT_OF
@@ -16,6 +22,9 @@ Symptom = Callable[[Result], bool]
 
 # Every order of the axes is tried.
 _MOST_AXES = 5
+_MOST_ITEMS = 4
+# No slip in a sum of products is off by this factor.
+_ABSURD = 1e15
 
 
 def _arrays(result: Result) -> tuple[np.ndarray, np.ndarray] | None:
@@ -78,6 +87,49 @@ def not_finite(result: Result) -> bool:
         return bool(np.isfinite(arrays[0]).all() and not np.isfinite(arrays[1]).all())
     number = number_in(result.mismatch.actual) if result.mismatch else None
     return number is not None and not np.isfinite(number)
+
+
+def items_swapped(result: Result) -> bool:
+    """Whether a tuple of tensors would be right in another order."""
+    label = result.mismatch.label if result.mismatch else ""
+    wanted, got = ((side.evidence or {}).get(label) for side in (result.expected, result.actual))
+    if not (isinstance(wanted, tuple) and isinstance(got, tuple | list)):
+        return False
+    if len(got) > _MOST_ITEMS or not all(map(is_array, wanted)):
+        return False
+    return any(
+        compare_evidence({label: wanted}, {label: order}, result.drawn.tolerance) is None
+        for order in itertools.permutations(got)
+    )
+
+
+def wrong_at_zeros(result: Result) -> bool:
+    arrays, wrong = _arrays(result), _wrong_cells(result)
+    return arrays is not None and wrong is not None and not arrays[0][wrong].any()
+
+
+def stray_bits(result: Result) -> bool:
+    """Whether a zero has become subnormal, as half of a pointer is when read as a float."""
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape:
+        return False
+    sizes = np.abs(arrays[1][arrays[0] == 0])
+    return bool(((sizes > 0) & (sizes < np.finfo(np.float32).tiny)).any())
+
+
+def sums_a_window(result: Result) -> bool:
+    window = window_of(result.drawn)
+    return window is not None and window.operation != "max" and _wrong_cells(result) is not None
+
+
+def absurdly_large(result: Result) -> bool:
+    """Whether a few values are. A wrong formula would spoil most of them."""
+    arrays = _arrays(result)
+    if arrays is None:
+        return False
+    sizes = np.abs(arrays[1])
+    large = np.isfinite(sizes) & (sizes > _ABSURD * np.abs(arrays[0]).max(initial=1))
+    return bool(0 < 2 * large.sum() <= large.size)
 
 
 def transposed(result: Result) -> bool:

@@ -13,6 +13,10 @@ GRADIENT_CUT_OFF = Diagnosis(
     "No gradient flows back to one of the inputs. `.item()`, `.detach()`, `.data`, `.numpy()`, "
     "`torch.no_grad()` and `torch.tensor(...)` each cut a value off from its history.",
 )
+_UNINITIALISED = Diagnosis(
+    "uninitialised",
+    "Your result holds whatever was in memory. Start from `torch.zeros`, not `torch.empty`.",
+)
 
 
 def _always(result: Result) -> bool:
@@ -58,6 +62,13 @@ PLAIN = (
     (GRADIENT_CUT_OFF, signs.gradient_cut_off, _always),
 )
 OF_FORM = (
+    _row(
+        "results-out-of-order",
+        signs.items_swapped,
+        "Your results are right, but you return them in another order than the statement's.",
+    ),
+    (_UNINITIALISED, signs.wrong_at_zeros, signs.stray_bits),
+    (_UNINITIALISED, signs.sums_a_window, signs.absurdly_large),
     _row(
         "not-a-number",
         signs.not_finite,
@@ -131,7 +142,8 @@ OF_FORM = (
     _row(
         "norm-tensors-swapped",
         signs.at(networks.SWAPPED),
-        "A batch norm has its scale and shift, or its mean and variance, the wrong way round.",
+        "A batch norm has its scale and shift, or its mean and variance, the wrong way round. "
+        "The scale and the variance start as ones, and the other two as zeros.",
     ),
 )
 OF_VALUES = (

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable
+from tensortutor.grader.probes.norms import HandWrittenNorms, is_statistic
 from tensortutor.grader.probes.tracing import Trace
 
 OUTPUT_SHAPE = "output shape"
@@ -38,6 +39,7 @@ def network(entry: Entry, call: Call) -> Evidence:
         first = trace.finish(model(trace.start(x)))
     if not isinstance(first, Tensor):
         return {OUTPUT_SHAPE: first if first is None else type(first)}
+    hand_written = HandWrittenNorms(model, trace.norm_arguments)
     fill_by_shape(model, call.seed)
     parameters = list(model.parameters())
 
@@ -46,6 +48,7 @@ def network(entry: Entry, call: Call) -> Evidence:
     if output.requires_grad:
         weights = torch.randn(output.shape, generator=call.generator(), dtype=torch.float32)
         (output * weights).sum().backward()
+    swapped = trace.swapped_norms + hand_written.count_swapped(images, output)
     with torch.no_grad():
         trained = model.train()(images.clone())
         later = model.eval()(images)
@@ -56,7 +59,7 @@ def network(entry: Entry, call: Call) -> Evidence:
         TRAIN_OUTPUT: trained,
         LATER_OUTPUT: later,
         UNTRAINED: sum(parameter.grad is None for parameter in parameters),
-        SWAPPED: trace.swapped_norms,
+        SWAPPED: swapped,
     }
     if len(images) >= _IMAGES_FOR_A_GRADIENT:
         evidence[INPUT_GRADIENT] = torch.zeros_like(leaf) if leaf.grad is None else leaf.grad
@@ -100,6 +103,5 @@ def fill_by_shape(model: nn.Module, seed: int) -> None:
             values = values.T if rows > columns else values
         parameter.copy_(values.reshape(parameter.shape))
     for buffer in model.buffers():
-        # Anything but a vector is a constant of the student's, not a running statistic.
-        if buffer.is_floating_point() and buffer.squeeze().ndim == 1:
+        if is_statistic(buffer):
             buffer.copy_(draw("statistic", buffer.numel()).reshape(buffer.shape))

@@ -7,7 +7,14 @@ from typing import Any
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from tensortutor.grader.probes.layers import REUSED, Row, describe, has_swapped_start, weight_of
+from tensortutor.grader.probes.layers import (
+    ADD,
+    REUSED,
+    Row,
+    describe,
+    has_swapped_start,
+    weight_of,
+)
 
 # Past this the pass is loops over single values, which make no table worth reading.
 _MOST_OPERATIONS = 600
@@ -19,10 +26,13 @@ class Trace(TorchFunctionMode):
     The rows follow the flow of data, with the longer branch first where two meet, so the table
     does not depend on whether a shortcut is computed first or last. When a call raises, the rows
     are those that led to it, and `notes["stopped"]` has its name and its first input's shape.
+    Otherwise `notes["dropped"]` has the kinds of the rows that the output does not depend on, and
+    `notes["skipped"]` how many rows each sum's shorter branch goes around.
     """
 
     def __init__(self, notes: dict[str, Any]) -> None:
         super().__init__()
+        self.norm_arguments: set[Tensor] = set()
         self.swapped_norms = 0
         self._notes = notes
         self._rows: list[Row] = []
@@ -30,6 +40,7 @@ class Trace(TorchFunctionMode):
         self._history: dict[int, tuple[Tensor, tuple[int, ...]]] = {}
         self._order: Sequence[int] | None = None
         self._operations = 0
+        self._skipped: dict[int, int] = {}
         self._weights: set[Tensor] = set()
 
     def start(self, x: Tensor) -> Tensor:
@@ -38,7 +49,9 @@ class Trace(TorchFunctionMode):
 
     def finish(self, output: Any) -> Any:
         if id(output) in self._history:
-            self._order = self._history[id(output)][1]
+            order = self._order = self._history[id(output)][1]
+            self._notes["dropped"] = [row[0] for n, row in enumerate(self._rows) if n not in order]
+            self._notes["skipped"] = [self._skipped[n] for n in order if n in self._skipped]
         return output
 
     def __exit__(
@@ -58,7 +71,9 @@ class Trace(TorchFunctionMode):
     ) -> Any:
         kwargs = kwargs or {}
         name = getattr(func, "__name__", "").strip("_")
-        self.swapped_norms += name == "batch_norm" and has_swapped_start(args, kwargs)
+        if name == "batch_norm":
+            self.norm_arguments |= {v for v in (*args, *kwargs.values()) if isinstance(v, Tensor)}
+            self.swapped_norms += has_swapped_start(args, kwargs)
         try:
             result = func(*args, **kwargs)
         except RuntimeError:
@@ -83,6 +98,9 @@ class Trace(TorchFunctionMode):
                 if weight in self._weights:
                     row = row[0], ", ".join(filter(None, (row[1], REUSED))), row[2], 0
                 self._weights.add(weight)
+            if row[0] == ADD:
+                shorter = min((self._history[id(branch)][1] for branch in inputs), key=len)
+                self._skipped[len(self._rows)] = len(behind) - len(shorter)
             behind += (len(self._rows),)
             self._rows.append(row)
         self._history[id(result)] = result, behind
