@@ -63,7 +63,7 @@ def large_kernel(rng: Rng) -> Call:
 @problem.hidden
 def small_stride(rng: Rng) -> Call:
     """2×2 windows at stride 1."""
-    side = rng.integer(4, 6)
+    side = rng.choice([4, 6])
     return call(rng.normal(1, 1, side, side), stride=1)
 
 

@@ -40,7 +40,7 @@ def large_stride(rng: Rng) -> Call:
 
 @problem.pattern
 def same_channels_only(arguments: dict[str, Any]) -> bool:
-    """Your block is right only when `in_channels` equals `out_channels`. When they differ, the
-    second convolution reads `out_channels`, and the shortcut needs its 1×1 convolution.
+    """Your block is right only when `in_channels` equals `out_channels`. Only the first
+    convolution and the shortcut's read `in_channels`. Every other layer gets `out_channels`.
     """
     return bool(arguments["in_channels"] == arguments["out_channels"])

@@ -142,3 +142,40 @@ def top_left_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tens
     """You keep each window's first value, and never look at the rest of it."""
     rows, columns = reference(x, kernel, stride).shape[2:]
     return reference(x, 1, stride or kernel)[..., :rows, :columns]
+
+
+@mistake
+def reduces_over_the_positions(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You reduce over the windows' positions. `unfold` puts each window's own rows and columns
+    last, on axes 4 and 5.
+    """
+    step = stride or kernel
+    return x.unfold(2, kernel, step).unfold(3, kernel, step).mean((2, 3))
+
+
+@mistake
+def reshapes_into_tiles(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """A reshape cuts the image into tiles. That works only when the stride equals the kernel size
+    and nothing is left over. Take windows with slices or `unfold`.
+    """
+    images, channels, height, width = x.shape
+    tiles = x.reshape(images, channels, height // kernel, kernel, width // kernel, kernel)
+    return tiles.mean((3, 5))
+
+
+@mistake
+def window_too_small(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows lack their last row and column. A slice already stops before its end, so it
+    ends at `start + kernel`.
+    """
+    return reference(x[..., :-1, :-1], kernel - 1, stride or kernel)
+
+
+@mistake
+def window_too_large(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your windows have a row and a column too many. The slice ends at `start + kernel`."""
+    sums, counts = (
+        _sums(F.pad(values, (0, 1, 0, 1)), kernel + 1, stride or kernel)
+        for values in (x, x.new_ones(x.shape))
+    )
+    return sums / counts

@@ -334,3 +334,11 @@ def default_momentum_reversed(
 ) -> nn.Module:
     """`momentum` defaults to 0.9. Here it is the new batch's share, and defaults to 0.1."""
     return reference(num_features, eps, momentum)
+
+
+@mistake
+class ScaleAndShiftSwapped(Steps):
+    """You multiply by `bias` and add `weight`. It is the other way round."""
+
+    def scale_and_shift(self, x: Tensor) -> Tensor:
+        return x * _per_channel(self.bias) + _per_channel(self.weight)

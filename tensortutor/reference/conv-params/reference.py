@@ -112,3 +112,9 @@ def adds_the_channels(in_channels: int, out_channels: int, kernel: int, bias: bo
     multiply.
     """
     return (in_channels + out_channels) * kernel**2 + bias * out_channels
+
+
+@mistake
+def channels_squared(in_channels: int, out_channels: int, kernel: int, bias: bool = True) -> int:
+    """The input channels are squared along with the kernel's size. Square only `kernel`."""
+    return ((in_channels * kernel) ** 2 + bias) * out_channels

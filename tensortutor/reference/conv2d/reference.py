@@ -252,3 +252,29 @@ def applies_relu(
 ) -> Tensor:
     """Negative results are set to zero. The activation is a separate layer."""
     return F.conv2d(x, weight, bias, stride, padding).relu()
+
+
+@mistake
+def multiplies_by_the_bias(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """You multiply by the bias. Add it."""
+    output = F.conv2d(x, weight, None, stride, padding)
+    return output if bias is None else output * bias.view(-1, 1, 1)
+
+
+@mistake
+def sum_of_the_biases(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """Every filter gets the sum of all the biases. Filter `f` needs only `bias[f]`."""
+    total = None if bias is None else bias.sum().expand_as(bias)
+    return F.conv2d(x, weight, total, stride, padding)
+
+
+@mistake
+def pads_with_a_reflection(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """The border mirrors the image. It should be zeros."""
+    return F.conv2d(F.pad(x, (padding,) * 4, mode="reflect"), weight, bias, stride)

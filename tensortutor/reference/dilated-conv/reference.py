@@ -308,3 +308,18 @@ def last_product_only(
     last = weight.new_zeros(weight.shape)
     last[:, -1, -1, -1] = weight[:, -1, -1, -1]
     return reference(x, last, bias, stride, padding, dilation)
+
+
+@mistake
+def transposed_kernel(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+) -> Tensor:
+    """The kernel's rows and columns are swapped: tap `(u, v)` lies `u * dilation` rows down and
+    `v * dilation` columns across.
+    """
+    return F.conv2d(x, weight.transpose(2, 3), bias, stride, padding, dilation)

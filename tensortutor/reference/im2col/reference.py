@@ -134,3 +134,11 @@ def forgot_plus_one(x: Tensor, kernel: Pair, stride: int = 1, padding: int = 0) 
     """
     windows = _windows(x, kernel, stride, padding)[:, :, :-1, :-1]
     return windows.permute(0, 1, 4, 5, 2, 3).flatten(4).flatten(1, 3)
+
+
+@mistake
+def misses_the_last_position(x: Tensor, kernel: Pair, stride: int = 1, padding: int = 0) -> Tensor:
+    """A window that ends exactly at the edge is left out. It starts at `size - kernel`, so the
+    range must run to one more than that.
+    """
+    return reference(F.pad(x, (padding, padding - 1) * 2), kernel, stride)

@@ -149,3 +149,22 @@ def window_too_small(x: Tensor, kernel: int = 2, stride: int | None = None) -> T
 def window_too_large(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """Your windows have a row and a column too many. The slice ends at `start + kernel`."""
     return reference(F.pad(x, (0, 1, 0, 1), value=float("-inf")), kernel + 1, stride or kernel)
+
+
+@mistake
+def reduces_over_the_positions(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You reduce over the windows' positions. `unfold` puts each window's own rows and columns
+    last, on axes 4 and 5.
+    """
+    step = stride or kernel
+    return x.unfold(2, kernel, step).unfold(3, kernel, step).amax((2, 3))
+
+
+@mistake
+def reshapes_into_tiles(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """A reshape cuts the image into tiles. That works only when the stride equals the kernel size
+    and nothing is left over. Take windows with slices or `unfold`.
+    """
+    images, channels, height, width = x.shape
+    tiles = x.reshape(images, channels, height // kernel, kernel, width // kernel, kernel)
+    return tiles.amax((3, 5))

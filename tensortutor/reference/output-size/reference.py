@@ -125,3 +125,9 @@ def plus_one_twice(size: int, kernel: int, padding: int = 0, stride: int = 1) ->
     added only after dividing.
     """
     return (size - kernel + 2 * padding + 1) // stride + 1
+
+
+@mistake
+def size_over_stride(size: int, kernel: int, padding: int = 0, stride: int = 1) -> float:
+    """You only divide the size by the stride. The kernel and the padding count too."""
+    return size // stride

@@ -89,3 +89,11 @@ def largest_value(x: Tensor) -> tuple[Tensor, Tensor]:
 def doubled(x: Tensor) -> Tensor:
     """Positive values come out doubled: `x + |x|` still has to be halved."""
     return x + x.abs()
+
+
+@mistake
+def maximum_along_an_axis(x: Tensor) -> Tensor:
+    """In `torch.max(x, 0)` the 0 is an axis, so you get the largest value along it. To compare
+    each value with zero, pass a tensor of zeros.
+    """
+    return x.max(0).values

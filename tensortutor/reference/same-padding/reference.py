@@ -135,3 +135,10 @@ def after_always_one_more(size: int, kernel: int, stride: int = 1) -> tuple[int,
     """`after` is always one more than `before`. They differ only when the total is odd."""
     before, _ = reference(size, kernel, stride)
     return before, before + 1
+
+
+@mistake
+def rounds_the_half(size: int, kernel: int, stride: int = 1) -> tuple[int, int]:
+    """`round` sometimes rounds half the total up, which puts the extra zero before. Use `//`."""
+    total = sum(reference(size, kernel, stride))
+    return round(total / 2), total - round(total / 2)
