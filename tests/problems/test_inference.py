@@ -88,7 +88,7 @@ ANSWERS = {
 SLIPS = [
     ("kv-cache", "tril(k.size(2) - S)", "tril()", "mask-not-shifted"),
     ("kv-cache", "k, v, mask)", "k, v, is_causal=not past)", "masks-only-the-prompt"),
-    ("kv-cache", "past[1]", "past[0]", "should be"),
+    ("kv-cache", "past[1]", "past[0]", "cached-keys-as-values"),
     ("kv-cache", "(k.detach(), v.detach())", "k, v", "must return `(output, (K, V))`"),
     ("topk-sampling", "logits /= t", "logits *= t", "multiplies-by-temperature"),
     ("topk-sampling", ", [chances[i] for i in kept]", "", "too-even"),
@@ -104,14 +104,18 @@ SLIPS = [
     ("speculative-decoding", "rand(len(tokens))", "rand(1)", "one-random-number"),
     ("speculative-decoding", "F.relu(P[i] - Q[i])", "(P[i] > Q[i]).float()", "The result is wrong"),
     ("speculative-decoding", "torch.rand(", "torch.randn(", "RuntimeError"),
+    ("speculative-decoding", "rows = ", "torch.manual_seed(0); rows = ", "sets a seed"),
+    ("topk-sampling", "logits /= t", "torch.manual_seed(0); random.seed(0)", "sets a seed"),
+    ("bpe", "if pairs:", "if len(set(pairs)) < len(pairs):", "stops-at-rare-pairs"),
+    ("beam-search", "f(torch.tensor(seq))", "f(seq[-1:])", "takes the whole sequence"),
     ("beam-search", "[:width]", "[:1]", "greedy"),
     ("beam-search", "[:width]", "[: width + 1]", "should be"),
     ("beam-search", "return beam[0][0]", "return beam[0]", "as a list of ints"),
-    ("beam-search", "max_len - 1", "max_len + 1", "should be"),
+    ("beam-search", "max_len - 1", "max_len + 1", "one-step-too-many"),
     ("bpe", "for w in corpus", "for w in set(corpus)", "words-counted-once"),
     ("bpe", r"(?<!\S){a} {b}(?!\S)", "{a} {b}", "matches-inside-symbols"),
     ("int8-quantization", ".round()", "", "truncates"),
-    ("int8-quantization", "/ 127", "/ 128", "should be"),
+    ("int8-quantization", "/ 127", "/ 128", "divides-by128"),
 ]
 
 

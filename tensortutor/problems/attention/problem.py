@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
 
 problem = Problem(
@@ -55,7 +57,29 @@ def every_size_differs(rng: Rng) -> Call:
 
 @problem.hidden(tolerance=1e-3)
 def large_scores(rng: Rng) -> Call:
-    """Scores in the hundreds."""
+    """Scores in the hundreds, above zero for some queries and below for others."""
     Q, K, V = rng.normal(3, 2, rng.integer(5, 7), 4)
-    Q[..., 0], K[..., 0] = 20, 20
+    Q[:, 0::2, 0], Q[:, 1::2, 0], K[..., 0] = 20, -20, 20
     return call(Q, K, V)
+
+
+@problem.hidden
+def equal_scores(rng: Rng) -> Call:
+    """Every score is zero, so each query gets the mean of the values."""
+    return call(0 * rng.uniform(2, 3, 4), rng.normal(2, 5, 4), rng.normal(2, 5, 6))
+
+
+@problem.pattern
+def scores_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right when the scores make no difference, so the fault is in them. Check the
+    product of queries and keys, the scale, and the softmax's axis.
+    """
+    return not arguments["Q"].any()
+
+
+@problem.pattern
+def small_scores_only(arguments: dict[str, Any]) -> bool:
+    """Your code goes wrong only when scores are in the hundreds. Subtract each row's maximum before
+    `exp`.
+    """
+    return arguments["Q"].max() < 20

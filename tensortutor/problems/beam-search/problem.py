@@ -1,5 +1,6 @@
 import itertools
 import math
+from typing import Any
 
 from tensortutor.grader.authoring import Call, Evidence, Problem, Rng, Wrong, call
 
@@ -60,7 +61,25 @@ def _random_search(rng: Rng, width: int) -> Call:
 def stops_at_the_limit(call: Call, actual: Evidence, expected: Evidence) -> None:
     chain, limit = [call.secrets["token"][letter] for letter in "^abcdeab"], call.kwargs["max_len"]
     if actual["sequence"] not in (str(chain[:limit]), str(chain[: limit + 1])):
-        raise Wrong(f"The sequence should be {expected['sequence']}, but is {actual['sequence']}.")
+        causes = {str(chain[: limit + 2]): "one_step_too_many", "[]": "nothing_without_an_end"}
+        raise _other_sequence(actual, expected, causes.get(actual["sequence"]))
+
+
+def takes_the_likely_path(call: Call, actual: Evidence, expected: Evidence) -> None:
+    """Names causes by how the sequence begins: how long it then runs varies from code to code."""
+    if actual != expected:
+        start, a, b, c, end = (call.secrets["token"][letter] for letter in "^abc.")
+        causes = {
+            f"[{start}, {a}, {end},": "runs_past_the_end",
+            f"[{start}, {b}, {c}": "keeps_the_worst",
+        }
+        found = (cause for begun, cause in causes.items() if actual["sequence"].startswith(begun))
+        raise _other_sequence(actual, expected, next(found, None))
+
+
+def _other_sequence(actual: Evidence, expected: Evidence, cause: str | None) -> Wrong:
+    message = f"The sequence should be {expected['sequence']}, but is {actual['sequence']}."
+    return Wrong(message, cause)
 
 
 @problem.example
@@ -80,6 +99,12 @@ def never_ends(rng: Rng) -> Call:
     """`max_len` stops the search before any sequence has finished."""
     tree = {"abcdeab"[:n]: {"abcdeab"[n]: 0.7, ".": 0.001} for n in range(7)}
     return _search(rng, tree, 1, max_len=rng.integer(3, 5))
+
+
+@problem.hidden(check=takes_the_likely_path)
+def one_clear_path(rng: Rng) -> Call:
+    """One token is far likelier than the others, and the end follows it."""
+    return _search(rng, {"": {"a": 0.9, "b": 0.001}, "b": {".": 0.9, "c": 0.001}}, 1)
 
 
 @problem.hidden
@@ -102,6 +127,13 @@ def siblings_survive(rng: Rng) -> Call:
 
 
 @problem.hidden
+def one_weak_step(rng: Rng) -> Call:
+    """A sequence with one unlikely step loses to a steadier one of the same length."""
+    uneven = {"a": {"c": 0.97}, "ac": {".": 0.3}}
+    return _search(rng, {"": {"a": 0.6, "b": 0.38}, "b": {"c": 0.7}, "bc": {".": 0.7}} | uneven, 2)
+
+
+@problem.hidden
 def random_model(rng: Rng) -> Call:
     """Random probabilities that depend on the whole sequence."""
     return _random_search(rng, 2)
@@ -111,3 +143,11 @@ def random_model(rng: Rng) -> Call:
 def wider_beam(rng: Rng) -> Call:
     """A beam of three finds what a beam of two misses."""
     return _random_search(rng, 3)
+
+
+@problem.pattern
+def beam_of_one_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only with a beam of one. Check how sequences are ranked: by the sum of
+    their log-probabilities, with the largest first.
+    """
+    return arguments["beam_width"] == 1

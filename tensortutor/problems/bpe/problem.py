@@ -55,7 +55,10 @@ def several_words(rng: Rng) -> Call:
 @problem.hidden(check=counts_repeats)
 def repeats_outweigh_variety(rng: Rng) -> Call:
     """One pair occurs most often, and another in the most words."""
-    return _spelt(rng, {"ab": rng.integer(4, 6), "abe": 1, "cd": 1, "ecd": 1, "cdf": 1}, 1, "f")
+    # (c, d) is first or last neither in the alphabet nor in the corpus, so no other slip picks it.
+    a, b, c, d, e, f = map(chr, sorted(rng.sizes(6, 97, 122)))
+    corpus = [*[a + b] * rng.integer(4, 6), c + d, e + c + d, c + d + f, a + b + e]
+    return call().on(corpus=corpus, num_merges=1, text=f)
 
 
 @problem.hidden
@@ -76,10 +79,10 @@ def run_of_one_letter(rng: Rng) -> Call:
     return _spelt(rng, {"aaa": 3, "aab": 1}, 1, "aaaaa")
 
 
-@problem.hidden
+@problem.example
 def nothing_left_to_merge(rng: Rng) -> Call:
-    """More merges are asked for than the corpus allows."""
-    return _spelt(rng, {"a": 3, "b": 2}, rng.integer(4, 6), "b")
+    """More merges are asked for than the corpus allows. The last pair occurs only once."""
+    return _spelt(rng, {"a": 3, "b": 2, "c": 1}, rng.integer(4, 6), "b")
 
 
 @problem.hidden

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
 
 problem = Problem(
@@ -48,7 +50,24 @@ def every_size_differs(rng: Rng) -> Call:
 
 @problem.hidden(tolerance=1e-3)
 def large_scores(rng: Rng) -> Call:
-    """Scores in the hundreds, of both signs."""
-    Q, K, V = rng.normal(3, 2, rng.integer(5, 7), 4)
-    Q[..., 0], K[0, :, 0], K[1, :, 0] = 20, 20, -20
+    """Scores in the hundreds, of both signs. In one sequence the future scores far higher."""
+    Q, K, V = rng.normal(3, 3, rng.integer(5, 7), 4)
+    Q[..., 0], K[..., 0] = 20, 20
+    K[1, :, 0], K[2, :2, 0] = -20, -20
     return call(Q, K, V)
+
+
+@problem.pattern
+def scores_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right when the scores make no difference, so the fault is in them. Check the
+    product of queries and keys, the scale, and the softmax's axis.
+    """
+    return not arguments["Q"].any() or arguments["Q"].shape[1] == 1
+
+
+@problem.pattern
+def small_scores_only(arguments: dict[str, Any]) -> bool:
+    """Your code goes wrong only when scores are in the hundreds. Hide the future with `-inf`, not a
+    small stand-in, and do so before the softmax takes each row's maximum.
+    """
+    return arguments["Q"].max() < 20

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call
 
 from .probe import with_known_weights
@@ -34,8 +36,14 @@ def longer_context(rng: Rng) -> Call:
 
 @problem.hidden
 def one_head(rng: Rng) -> Call:
-    """A single head, and sequences of equal length."""
-    return _draw(rng, 2, 4, 4, 1, rng.integer(8, 11))
+    """A single head."""
+    return _draw(rng, 2, 3, 4, 1, rng.integer(8, 11))
+
+
+@problem.hidden
+def batch(rng: Rng) -> Call:
+    """A batch, with sequences of equal length."""
+    return _draw(rng, 2, 4, 4, 2, rng.integer(4, 5))
 
 
 @problem.hidden
@@ -48,3 +56,19 @@ def one_query(rng: Rng) -> Call:
 def shorter_context(rng: Rng) -> Call:
     """More queries than keys, and every axis has its own size."""
     return _draw(rng, 2, rng.integer(6, 9), *rng.sizes(3, 3, 5))
+
+
+@problem.pattern
+def one_head_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only with one head. Check how the heads are split and joined, and that the
+    scale uses `d_k`.
+    """
+    return arguments["num_heads"] == 1
+
+
+@problem.pattern
+def equal_lengths_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when there are as many keys as queries. The keys and values have a
+    length of their own, and the result has the queries'.
+    """
+    return arguments["x_q"].shape == arguments["x_kv"].shape

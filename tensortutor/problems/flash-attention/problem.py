@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
 
 from .probe import with_memory
@@ -79,3 +81,11 @@ def falling_scores(rng: Rng) -> Call:
 def small_blocks(rng: Rng) -> Call:
     """Memory stays small when the sequence is shorter than the default block."""
     return call(*rng.normal(3, 1, rng.integer(25, 31), 2), block_size=8)
+
+
+@problem.pattern
+def one_block_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when one block holds everything. Check how a block is sliced, and
+    that its weights and the old sums are measured against the same new maximum.
+    """
+    return arguments["Q"].shape[1] <= arguments["block_size"]

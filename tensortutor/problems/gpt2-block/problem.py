@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
 from .probe import with_known_weights
@@ -32,3 +34,11 @@ def long_sequence(rng: Rng) -> Call:
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size."""
     return _draw(rng, 2, *rng.sizes(3, 3, 6))
+
+
+@problem.pattern
+def one_head_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only with one head. Check how the heads are split and joined, and that the
+    scale uses `d_k`.
+    """
+    return arguments["num_heads"] == 1

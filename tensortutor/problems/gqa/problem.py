@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call, named_class
 
 problem = Problem("GroupQueryAttention", probe=named_class, tolerance=1e-4)
@@ -42,3 +44,11 @@ def large_groups(rng: Rng) -> Call:
 def many_groups(rng: Rng) -> Call:
     """A batch, with many small groups."""
     return _draw(rng, 2, rng.integer(5, 7), rng.integer(3, 4), 2, rng.integer(3, 4))
+
+
+@problem.pattern
+def groups_not_matched(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when nothing is shared, or everything is. With several groups, repeat
+    each head of keys and values `num_heads // num_kv_heads` times.
+    """
+    return arguments["num_kv_heads"] in (1, arguments["num_heads"])

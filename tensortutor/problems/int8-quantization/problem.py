@@ -20,11 +20,14 @@ def _weight(rng: Rng, rows: int, columns: int) -> Tensor:
 
 
 def is_rounded(call: Call, actual: Evidence, expected: Evidence) -> None:
-    """Names two causes itself, since what they do to a row's peak varies from code to code."""
+    """Names causes itself: what they do to a row's peak varies from code to code."""
     integers, right = actual["weight_int8"], expected["weight_int8"]
     signed = call.args[0].amax(1).clamp(min=0) / 127
     if torch.allclose(actual["scale"].clamp(min=0), signed, rtol=1e-4, atol=1e-7):
         raise Wrong("A scale is too small for its row.", "no_absolute_value")
+    for divisor in (128, 255):
+        if torch.allclose(actual["scale"] * divisor, expected["scale"] * 127, rtol=1e-4):
+            raise Wrong("The scales are too small.", f"divides_by{divisor}")
     if not torch.equal(integers, right):
         truncated = (call.args[0] / expected["scale"][:, None]).trunc()
         is_cut = bool((integers == truncated)[right.abs() < 127].all())

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
 from .probe import in_pieces, without_a_cache
@@ -38,3 +40,19 @@ def from_one_token(rng: Rng) -> Call:
 def uneven_pieces(rng: Rng) -> Call:
     """A batch that is fed in pieces of different lengths."""
     return _draw(rng, 2, *rng.sizes(2, 3, 5), rng.sizes(3, 2, 5))
+
+
+@problem.pattern
+def only_without_a_cache(arguments: dict[str, Any]) -> bool:
+    """Your code is right only without a cache. With one, `K` and `V` grow along axis 2, and are
+    longer than the queries.
+    """
+    return "pieces" not in arguments
+
+
+@problem.pattern
+def one_new_token_only(arguments: dict[str, Any]) -> bool:
+    """Your code goes wrong when several tokens follow a cache. The mask then has shape
+    `(S, P + S)`, with its diagonal `P` columns to the right.
+    """
+    return all(length == 1 for length in arguments.get("pieces", [])[1:])

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call, with_gradients
 
 from .probe import with_work
@@ -51,3 +53,11 @@ def every_size_differs(rng: Rng) -> Call:
 def longer_sequence(rng: Rng) -> Call:
     """The work stays linear for a longer sequence."""
     return _draw(rng, 1, rng.integer(700, 800), 2, 4)
+
+
+@problem.pattern
+def similarities_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right only for a single token, whose similarity cancels. Check that `Q` and `K`
+    each go through `elu(x) + 1`, and that the sums run over the positions.
+    """
+    return arguments["Q"].shape[1] == 1

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, named_class
 
 problem = Problem(
@@ -54,3 +56,34 @@ def one_query(rng: Rng) -> Call:
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size."""
     return _draw(rng, *rng.sizes(5, 2, 7))
+
+
+@problem.hidden
+def equal_scores(rng: Rng) -> Call:
+    """Every score is zero, so each head takes the mean of its values."""
+    drawn = _draw(rng, 2, 3, 4, 2, 3)
+    return drawn.on(Q=0 * drawn.inputs["Q"], K=0 * drawn.inputs["K"])
+
+
+@problem.pattern
+def one_head_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only with one head. Check how the heads are split and joined, and that the
+    scale uses `d_k`.
+    """
+    return arguments["num_heads"] == 1
+
+
+@problem.pattern
+def scores_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right when the scores make no difference, so the fault is in them. Check the
+    queries and keys, their heads, the scale, and the softmax's axis.
+    """
+    return not arguments["Q"].any()
+
+
+@problem.pattern
+def equal_lengths_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when there are as many keys as queries. The keys and values have a
+    length of their own, and the result has the queries'.
+    """
+    return arguments["Q"].shape == arguments["K"].shape

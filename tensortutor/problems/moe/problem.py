@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
 from .probe import with_known_weights
@@ -47,3 +49,19 @@ def every_expert(rng: Rng) -> Call:
 def idle_experts(rng: Rng) -> Call:
     """A single token, so that most experts get none."""
     return _draw(rng, 1, 1, rng.integer(5, 6))
+
+
+@problem.pattern
+def one_expert_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when a token uses one expert. Check that each chosen expert gets its
+    own gate, and that the results are added.
+    """
+    return arguments["top_k"] == 1
+
+
+@problem.pattern
+def wrong_experts_chosen(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when every expert is used. Check that you choose the highest scores,
+    and that the softmax runs over those alone.
+    """
+    return arguments["top_k"] == arguments["num_experts"]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call, with_gradients
 
 # An angle of 50 radians is itself rounded by several millionths.
@@ -38,3 +40,11 @@ def long_sequence(rng: Rng) -> Call:
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size. Gradients are compared too."""
     return call(*rng.normal(2, *rng.sizes(2, 2, 7), 2 * rng.integer(4, 6)))
+
+
+@problem.pattern
+def frequencies_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right for one pair of features, and not for several. Check the frequencies,
+    `10000 ** (-2 * i / D)`, and which features form a pair.
+    """
+    return arguments["q"].shape[1] == 1 or arguments["q"].shape[2] == 2

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call, with_gradients
 
 problem = Problem(
@@ -44,3 +46,19 @@ def window_past_the_ends(rng: Rng) -> Call:
 def wide_window(rng: Rng) -> Call:
     """A wide window in a longer sequence. Gradients are compared too."""
     return call(*rng.normal(3, 2, rng.integer(14, 19), rng.integer(6, 8)), rng.integer(3, 5))
+
+
+@problem.pattern
+def scores_wrong(arguments: dict[str, Any]) -> bool:
+    """Your code is right when the scores make no difference, so the fault is in them. Check the
+    product of queries and keys, the scale, and the softmax's axis.
+    """
+    return not arguments["Q"].any() or arguments["window_size"] == 0
+
+
+@problem.pattern
+def window_misplaced(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when the window is 0 or covers everything. Check where it begins and
+    ends: `window_size` positions to each side.
+    """
+    return not 0 < arguments["window_size"] < arguments["Q"].shape[1]

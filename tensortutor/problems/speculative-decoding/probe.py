@@ -22,7 +22,11 @@ def first_tokens(entry: Entry, call: Call) -> Evidence:
 
 
 def _results(entry: Entry, call: Call) -> Counter[tuple[int, ...]]:
-    results = [call.run(entry) for _ in range(call.inputs["calls"])]
+    seed, results = torch.initial_seed(), [call.run(entry)]
+    chosen_seed = torch.initial_seed()
+    results += [call.run(entry) for _ in range(call.inputs["calls"] - 1)]
+    if seed != chosen_seed == torch.initial_seed():
+        raise Unusable("Your function sets a seed, so every call draws the same numbers.")
     try:
         return Counter(tuple(map(operator.index, result)) for result in results)
     except TypeError:

@@ -37,6 +37,23 @@ def in_proportion(call: Call, actual: Evidence, expected: Evidence) -> None:
         raise Wrong(f"The tokens came up {actual['counts'].tolist()} times, not about {meant}.")
 
 
+def has_one_replacement(call: Call, actual: Evidence, expected: Evidence) -> None:
+    """Each wrong choice of weights lets another set of tokens come up."""
+    (p,), (q,), _ = call.args
+    # As in the probe, a result that comes up once is put down to `rand() <= 0`.
+    seen = actual["counts"] > 1
+    if not torch.equal(seen, p > q):
+        possible = {
+            "replaced_from_the_target": p > 0,
+            "replaced_from_the_draft": q > 0,
+            "absolute_difference": p != q,
+            "difference_reversed": q > p,
+            "replaced_by_any_token": p >= 0,
+        }
+        cause = next((name for name, tokens in possible.items() if torch.equal(seen, tokens)), None)
+        raise Wrong(f"The tokens came up {actual['counts'].tolist()} times.", cause)
+
+
 @problem.example
 def all_kept(rng: Rng) -> Call:
     """The target likes each guess at least as much as the draft does."""
@@ -77,3 +94,9 @@ def rate_of_keeping(rng: Rng) -> Call:
 def rate_of_replacements(rng: Rng) -> Call:
     """Replacements come in proportion to what the draft lacks."""
     return _draft(rng, 250, ([0.08, 0.51, 0.41, 0], [0.6, 0.02, 0.38, 0]))
+
+
+@problem.hidden(probe=first_tokens, check=has_one_replacement)
+def one_replacement(rng: Rng) -> Call:
+    """The draft lacks only one token, so no other may be the replacement."""
+    return _draft(rng, _CALLS, ([0, 0.8, 0.2, 0], [0.4, 0, 0.2, 0.4]))

@@ -18,7 +18,10 @@ def counts(entry: Entry, call: Call) -> Evidence:
 
 def counts_by_temperature(entry: Entry, call: Call) -> Evidence:
     calls = [replace(call, kwargs={"temperature": value}) for value in call.inputs["temperatures"]]
-    return {"counts": torch.stack([_count(entry, each) for each in calls])}
+    seed, tallies = torch.initial_seed(), torch.stack([_count(entry, each) for each in calls])
+    if torch.initial_seed() != seed and (tallies.count_nonzero(1) == 1).all():
+        raise Unusable("Your function sets a seed, so every call draws the same token.")
+    return {"counts": tallies}
 
 
 def _count(entry: Entry, call: Call) -> Tensor:

@@ -10,8 +10,9 @@ problem = Problem("sample_top_k_top_p", probe=tokens_drawn)
 # Their running totals are 0.26, 0.48, 0.66, 0.80, 0.91 and 1.
 _CHANCES = torch.tensor([0.26, 0.22, 0.18, 0.14, 0.11, 0.09])
 # A token that stays has a chance of at least 0.14 / 0.8, so 105 draws miss it with probability
-# 0.825 ** 105 = 1.7e-9. Under 20 tokens stay in all, for the student and again for the reference,
-# and 10 counts go to is_plausible: 40 * 1.7e-9 + 10 * 4.2e-9 = 1.1e-7 for a submission.
+# 0.825 ** 105 = 1.7e-9; a case with fewer draws has likelier tokens. Under 20 tokens stay in all,
+# for the student and again for the reference, and 10 counts go to is_plausible:
+# 40 * 1.7e-9 + 10 * 4.2e-9 = 1.1e-7 for a submission.
 _DRAWS = 105
 
 
@@ -51,6 +52,20 @@ def in_proportion(call: Call, actual: Evidence, expected: Evidence) -> None:
         raise Wrong(_describe(actual["counts"], call.secrets["chances"]))
 
 
+def keeps_the_best(call: Call, actual: Evidence, expected: Evidence) -> None:
+    """Each rival has a distribution that no other mistake comes near."""
+    logits, seen = call.args[0].double(), actual["counts"]
+    is_best = logits == logits.max()
+    if seen[~is_best].any():
+        rivals = {
+            "keeps_the_worst": (logits == logits.min()).double(),
+            "removes_the_best": logits.masked_fill(is_best, -torch.inf).softmax(0),
+            "removed_logits_are_zero": (logits * is_best).softmax(0),
+        }
+        cause = next((name for name, rival in rivals.items() if is_plausible(seen, rival)), None)
+        raise Wrong(_describe(seen, is_best.double()), cause)
+
+
 @problem.example(probe=counts_by_temperature, check=follows_the_temperature)
 def cold_and_hot(rng: Rng) -> Call:
     """Two tokens and no filter, at a low temperature and at a high one."""
@@ -70,10 +85,18 @@ def top_p(rng: Rng) -> Call:
     return call(_logits(rng), top_p=0.75).on(draws=_DRAWS)
 
 
-@problem.hidden
+@problem.hidden(probe=counts, check=keeps_the_best)
 def best_only(rng: Rng) -> Call:
     """`top_k` is 1, and every logit is negative."""
-    return call(_logits(rng) - 30, top_k=1).on(draws=_DRAWS)
+    # The worst is never first, where a returned rank would be taken for it.
+    logits = 5 * _logits(rng) - 30
+    return call(logits.roll(-int(logits.argmin() == 0)), top_k=1).on(draws=_DRAWS)
+
+
+@problem.hidden
+def no_filter(rng: Rng) -> Call:
+    """With the defaults, every token can come up."""
+    return call(_logits(rng, torch.tensor([0.55, 0.45]))).on(draws=40)
 
 
 @problem.hidden

@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
 from .probe import with_known_weights
@@ -38,3 +40,11 @@ def as_many_features_as_patches(rng: Rng) -> Call:
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size."""
     return _draw(rng, *rng.sizes(4, 2, 5), rng.integer(6, 7))
+
+
+@problem.pattern
+def one_patch_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when the image is one patch. Check the cutting: the two axes that
+    count patches come before the channels and the pixels.
+    """
+    return arguments["img_size"] == arguments["patch_size"]

@@ -75,3 +75,46 @@ def exp_overflows(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
     weights = _scores(Q, K).exp()
     return weights / weights.sum(-1, keepdim=True) @ V
+
+
+@mistake
+def scaled_by_query_count(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You scale by the number of queries. `d_k` is the number of features: the last axis of `Q`."""
+    return F.scaled_dot_product_attention(Q, K, V, scale=Q.shape[1] ** -0.5)
+
+
+@mistake
+def softmax_over_batch(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """The softmax runs over the batch, as `F.softmax` does here without a `dim`. Give it
+    `dim=-1`.
+    """
+    return _scores(Q, K).softmax(0) @ V
+
+
+@mistake
+def one_maximum_for_all(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You subtract one maximum from all rows, so a row of much lower scores underflows to 0 / 0.
+    Subtract each row's own.
+    """
+    weights = (_scores(Q, K) - _scores(Q, K).max()).exp()
+    return weights / weights.sum(-1, keepdim=True) @ V
+
+
+@mistake
+def scores_transposed(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Your scores have a row for each key, as `K @ Q.transpose(-2, -1)` gives them. The queries go
+    on the left.
+    """
+    return reference(K, Q, V)
+
+
+@mistake
+def returns_the_weights(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You return the attention weights. Multiply them by `V`."""
+    return _scores(Q, K).softmax(-1)
+
+
+@mistake
+def keys_for_values(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """The weights multiply `K`. They average the values, `V`."""
+    return reference(Q, K, K)

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Callable
 
 from torch import Tensor
@@ -108,3 +109,66 @@ def end_left_out(
     """A finished sequence must include its `eos_token`."""
     best = reference(log_prob_fn, start_token, max_len, beam_width, eos_token)
     return [token for token in best if token != eos_token]
+
+
+@mistake
+def adds_probabilities(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """You add probabilities, which rewards length. Add the log-probabilities as they come."""
+    arguments = log_prob_fn, start_token, max_len, beam_width, eos_token
+    return max(_finals(*arguments, add=lambda score, step: score + math.exp(step)))[1]
+
+
+@mistake
+def worst_finished(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """Of the finished sequences you return the worst. Scores are negative, and the best is the
+    largest.
+    """
+    return min(_finals(log_prob_fn, start_token, max_len, beam_width, eos_token))[1]
+
+
+@mistake
+def keeps_the_worst(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """You keep the least likely candidates. The best score is the largest: sort in descending
+    order.
+    """
+    return max(
+        _finals(
+            log_prob_fn,
+            start_token,
+            max_len,
+            beam_width,
+            eos_token,
+            add=lambda score, step: score - step,
+        )
+    )[1]
+
+
+@mistake
+def runs_past_the_end(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """A sequence goes on after `eos_token`. Set it aside as finished, and never extend it."""
+    return reference(log_prob_fn, start_token, max_len, beam_width, eos_token=-1)
+
+
+@mistake
+def one_step_too_many(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """Your search takes one step more than `max_len` allows."""
+    return reference(log_prob_fn, start_token, max_len + 1, beam_width, eos_token)
+
+
+@mistake
+def nothing_without_an_end(
+    log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
+) -> list[int]:
+    """If no sequence finishes, you return nothing. Return the best one in the beam."""
+    best = reference(log_prob_fn, start_token, max_len, beam_width, eos_token)
+    return best if best[-1] == eos_token else []

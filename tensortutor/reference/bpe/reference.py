@@ -14,12 +14,15 @@ class reference:
         spaced = "".join(f" {symbol} " for symbol in word)
         return spaced.replace(f" {pair[0]}  {pair[1]} ", f" {pair[0]}{pair[1]} ").split()
 
+    def choose(self, counts: Counter[Pair]) -> Pair | None:
+        return max(counts, key=counts.get, default=None)
+
     def train(self, corpus: list[str], num_merges: int) -> None:
         self.merges: list[Pair] = []
         words = [self.symbols(word) for word in corpus]
-        while len(self.merges) < num_merges and (counts := _count(words)):
-            self.merges.append(max(counts, key=counts.get))
-            words = [self.merge(word, self.merges[-1]) for word in words]
+        while len(self.merges) < num_merges and (pair := self.choose(_count(words))):
+            self.merges.append(pair)
+            words = [self.merge(word, pair) for word in words]
 
     def encode_word(self, word: list[str]) -> list[str]:
         for pair in self.merges:
@@ -133,4 +136,83 @@ class TextNotSplit(reference):
         for pair in self.merges:
             while pair in (pairs := list(pairwise(word))):
                 word = _join_at(word, pairs.index(pair))
+        return word
+
+
+@mistake
+class LastInTheAlphabet(reference):
+    """You choose the pair that sorts last, as `max(counts)` does. Compare the counts:
+    `max(counts, key=counts.get)`.
+    """
+
+    def choose(self, counts: Counter[Pair]) -> Pair | None:
+        return max(counts, default=None)
+
+
+@mistake
+class StopsAtRarePairs(reference):
+    """You stop when no pair occurs twice, as some tokenisers do. Here a pair that occurs once is
+    merged too.
+    """
+
+    def choose(self, counts: Counter[Pair]) -> Pair | None:
+        return super().choose(Counter({pair: n for pair, n in counts.items() if n > 1}))
+
+
+@mistake
+class WordsNeverMerged(reference):
+    """You learn the same pair again and again. Merge it in the words, and keep the result, before
+    you count again.
+    """
+
+    def train(self, corpus: list[str], num_merges: int) -> None:
+        super().train(corpus, 1)
+        self.merges *= num_merges
+
+
+@mistake
+class LastSymbolLost(reference):
+    """Merging loses a word's last symbol, unless it is part of the pair. Your loop stops one
+    short.
+    """
+
+    def merge(self, word: list[str], pair: Pair) -> list[str]:
+        merged = super().merge(word, pair)
+        return merged[:-1] if merged[-1:] == word[-1:] else merged
+
+
+@mistake
+class SecondSymbolKept(reference):
+    """After a merge the pair's second symbol is still there. Step over both."""
+
+    def merge(self, word: list[str], pair: Pair) -> list[str]:
+        pairs = pairwise([*word, ""])
+        return [left + right if (left, right) == pair else left for left, right in pairs]
+
+
+@mistake
+class ListForEachWord(reference):
+    """`encode` returns a list for each word. Join them into one, with `extend`."""
+
+    def encode(self, text: str) -> list[list[str]]:
+        return [self.encode_word(self.symbols(word)) for word in text.split()]
+
+
+@mistake
+class SplitAtSpacesOnly(reference):
+    """`split(" ")` keeps newlines, and makes empty words between two spaces. Use `split()`."""
+
+    def encode(self, text: str) -> list[str]:
+        # The reference's merge would take a newline for a separator.
+        words = [self.symbols(word) for word in text.replace("\n", "\0").split(" ")]
+        return [token.replace("\0", "\n") for word in words for token in self.encode_word(word)]
+
+
+@mistake
+class MergesReversed(reference):
+    """`encode` applies the last merge first. Apply them in the order of learning."""
+
+    def encode_word(self, word: list[str]) -> list[str]:
+        for pair in reversed(self.merges):
+            word = self.merge(word, pair)
         return word

@@ -91,3 +91,48 @@ def not_scaled(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
 def softmax_over_queries(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
     return _hiding(_ones(Q).triu(1), Q, K).softmax(1) @ V
+
+
+@mistake
+def first_sees_all(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """The diagonal is hidden too, so no position sees itself, and the first spreads its weight over
+    everything. Start the mask one above, with `diagonal=1`.
+    """
+    return _scores(Q, K).masked_fill(_ones(Q).triu(), -1e9).softmax(-1) @ V
+
+
+@mistake
+def sees_only_the_future(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Each position sees only the later ones. The mask is inverted: those are the ones to hide."""
+    return _scores(Q, K).masked_fill(_ones(Q).tril(), -1e9).softmax(-1) @ V
+
+
+@mistake
+def plus_infinity(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Future scores are set to `+inf`, which makes the softmax NaN. They must be `-inf`."""
+    return _scores(Q, K).masked_fill(_ones(Q).triu(1), math.inf).softmax(-1) @ V
+
+
+@mistake
+def no_square_root(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You divide the scores by `d`. Divide by its square root."""
+    return reference(Q / math.sqrt(Q.shape[-1]), K, V)
+
+
+@mistake
+def scaled_by_length(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You scale by the length of the sequence. `d` is the number of features: the last axis."""
+    return reference(Q * math.sqrt(Q.shape[-1] / Q.shape[1]), K, V)
+
+
+@mistake
+def exp_overflows(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+    weights = _hiding(_ones(Q).triu(1), Q, K).exp()
+    return weights / weights.sum(-1, keepdim=True) @ V
+
+
+@mistake
+def mask_of_ones_added(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You add a mask of ones, which favours the future. It must add `-inf` there."""
+    return (_scores(Q, K) + _ones(Q).triu(1)).softmax(-1) @ V

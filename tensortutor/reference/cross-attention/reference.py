@@ -14,7 +14,7 @@ class reference(nn.Module):
 
 
 class _InSteps(nn.Module):
-    is_causal = False
+    is_causal, softmax_axis = False, -1
 
     def __init__(self, d_model: int, num_heads: int) -> None:
         super().__init__()
@@ -24,16 +24,18 @@ class _InSteps(nn.Module):
     def project(self, x_q: Tensor, x_kv: Tensor) -> tuple[Tensor, ...]:
         return self.q(x_q), self.k(x_kv), self.v(x_kv)
 
+    def split(self, x: Tensor) -> Tensor:
+        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
     def join(self, heads: Tensor) -> Tensor:
         return self.o(heads.transpose(1, 2).flatten(2))
 
     def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
-        projected = self.project(x_q, x_kv)
-        q, k, v = (x.unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in projected)
+        q, k, v = map(self.split, self.project(x_q, x_kv))
         scores = q @ k.mT * self.scale
         if self.is_causal:
             scores = scores + torch.full_like(scores, -torch.inf).triu(1)
-        return self.join(scores.softmax(-1) @ v)
+        return self.join(scores.softmax(self.softmax_axis) @ v)
 
 
 @mistake
@@ -119,3 +121,44 @@ class SkipConnection(_InSteps):
 
     def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
         return x_q + super().forward(x_q, x_kv)
+
+
+@mistake
+class SoftmaxOverQueries(_InSteps):
+    """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
+
+    softmax_axis = -2
+
+
+@mistake
+class SplitWithoutTranspose(_InSteps):
+    """You view straight to `(B, H, S, d_k)`, which deals pieces of different tokens to a head. View
+    to `(B, S, H, d_k)`, and then transpose.
+    """
+
+    def split(self, x: Tensor) -> Tensor:
+        return x.reshape(len(x), self.heads, x.shape[1], -1)
+
+
+@mistake
+class KeysFromQueries(_InSteps):
+    """The keys come from `x_q`. Each key belongs to a value, so both come from `x_kv`."""
+
+    def project(self, x_q: Tensor, x_kv: Tensor) -> tuple[Tensor, ...]:
+        return self.q(x_q), self.k(x_q), self.v(x_kv)
+
+
+@mistake
+class NoSquareRoot(_InSteps):
+    """You divide the scores by `d_k`. Divide by its square root."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.scale = num_heads / d_model
+
+
+@mistake
+class SoftmaxOverHeads(_InSteps):
+    """The softmax runs over axis 1, which is now the heads. The keys are on the last axis."""
+
+    softmax_axis = 1

@@ -26,6 +26,7 @@ def _online(
     update: Callable[[Tensor, Tensor], Tensor] = torch.maximum,
     rescales_total: bool = True,
     rescales_output: bool = True,
+    divides: bool = True,
 ) -> Tensor:
     peak, total, output = torch.tensor(start), torch.zeros(()), torch.zeros(())
     for keys, values in _blocks(K, V, size):
@@ -34,7 +35,7 @@ def _online(
         weights, shrink = (scores - peak).exp(), (old - peak).exp()
         total = total * (shrink if rescales_total else 1) + weights.sum(-1, keepdim=True)
         output = output * (shrink if rescales_output else 1) + weights @ values
-    return output / total
+    return output / total if divides else output
 
 
 @mistake
@@ -108,3 +109,36 @@ def own_block_only(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Ten
 def not_scaled(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
     """The scores are not divided by the square root of `d`."""
     return _online(Q * math.sqrt(Q.shape[-1]), K, V, block_size)
+
+
+@mistake
+def never_divided(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """You return the weighted sum of values as it is. After the last block, divide it by the sum of
+    weights.
+    """
+    return _online(Q, K, V, block_size, divides=False)
+
+
+@mistake
+def last_block_only(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """Only the last block of keys counts. Carry the maximum and both sums from block to block:
+    check that you store the new maximum, and start them outside the loop over the keys.
+    """
+    return _online(Q, *_blocks(K, V, block_size)[-1], block_size)
+
+
+@mistake
+def short_block_dropped(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """Keys after the last full block are left out. Loop over `range(0, S, block_size)`, which
+    reaches a short last block too.
+    """
+    full = K.shape[1] // block_size * block_size
+    return _online(Q, K[:, :full], V[:, :full], block_size) if full else Q * math.nan
+
+
+@mistake
+def blocks_averaged(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """Each block gets a softmax of its own, and the results are averaged. A block with higher
+    scores must weigh more: carry the sums, and divide once at the end.
+    """
+    return softmax_for_each_block(Q, K, V, block_size) / len(_blocks(K, V, block_size))

@@ -113,22 +113,32 @@ class NoActivation(reference):
         return nn.Identity()
 
 
+class _InSteps(reference):
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.masked_fill(self.future(scores.shape[-1]), -torch.inf).softmax(-1)
+
+    def scale(self) -> float:
+        return self.attention.head_dim**-0.5
+
+    def join(self, heads: Tensor) -> Tensor:
+        return heads.transpose(1, 2).flatten(2)
+
+    def attend(self, x: Tensor) -> Tensor:
+        fused = F.linear(x, self.attention.in_proj_weight)
+        q, k, v = fused.unflatten(-1, (3, self.attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        return self.attention.out_proj(self.join(self.weights(q @ k.mT * self.scale()) @ v))
+
+
 @mistake
-class ScaledByModelWidth(reference):
+class ScaledByModelWidth(_InSteps):
     """You divide by the square root of `d_model`. A head's dot products have only `d_k` terms."""
 
     def scale(self) -> float:
         return self.attention.embed_dim**-0.5
 
-    def attend(self, x: Tensor) -> Tensor:
-        fused = F.linear(x, self.attention.in_proj_weight)
-        q, k, v = fused.unflatten(-1, (3, self.attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
-        heads = F.scaled_dot_product_attention(q, k, v, is_causal=True, scale=self.scale())
-        return self.attention.out_proj(heads.transpose(1, 2).flatten(2))
-
 
 @mistake
-class NotScaled(ScaledByModelWidth):
+class NotScaled(_InSteps):
     """The attention's scores are not divided by the square root of `d_k`."""
 
     def scale(self) -> float:
@@ -151,3 +161,104 @@ class FirstNormUnused(reference):
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attend(x)
         return x + self.mlp(self.ln2(x))
+
+
+@mistake
+class SecondNormUnused(reference):
+    """The MLP reads the sum itself. It should read `ln2` of it."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x + self.attend(self.ln1(x))
+        return x + self.mlp(x)
+
+
+@mistake
+class NoFirstSkip(reference):
+    """The attention's result replaces `x`. It should be added to it."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = self.attend(self.ln1(x))
+        return x + self.mlp(self.ln2(x))
+
+
+@mistake
+class NoSecondSkip(reference):
+    """You return the MLP's result alone. Add it to what went into `ln2`."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.mlp(self.ln2(x + self.attend(self.ln1(x))))
+
+
+@mistake
+class JoinedWithoutTranspose(_InSteps):
+    """The heads are reshaped while they are still `(B, H, S, d_k)`, which mixes up the tokens.
+    Transpose back to `(B, S, H, d_k)` first.
+    """
+
+    def join(self, heads: Tensor) -> Tensor:
+        return heads.reshape(len(heads), heads.shape[2], -1)
+
+
+@mistake
+class MaskedWithZero(_InSteps):
+    """Future scores are set to 0, and `exp(0)` is 1, so they still get weight. Use `-inf`."""
+
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.tril().softmax(-1)
+
+
+@mistake
+class MaskOfOnes(_InSteps):
+    """A mask of floats is added to the scores, so its ones favour the future. Pass booleans, or
+    `-inf` in place of the ones.
+    """
+
+    def weights(self, scores: Tensor) -> Tensor:
+        return (scores + self.future(scores.shape[-1])).softmax(-1)
+
+
+@mistake
+class HidesThePast(_InSteps):
+    """The wrong triangle is hidden: each position sees the future and not the past."""
+
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.masked_fill(self.future(scores.shape[-1]).T, -torch.inf).softmax(-1)
+
+
+@mistake
+class BatchAsSequence(reference):
+    """Your attention runs across the batch. `nn.MultiheadAttention` needs `batch_first=True`."""
+
+    def attend(self, x: Tensor) -> Tensor:
+        x = x.transpose(0, 1)
+        return self.attention(x, x, x)[0].transpose(0, 1)
+
+
+@mistake
+class FirstSkipFromTheNorm(reference):
+    """The first skip connection carries `ln1(x)`. It should carry `x`."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = self.ln1(x)
+        x = x + self.attend(x)
+        return x + self.mlp(self.ln2(x))
+
+
+@mistake
+class HidesItself(_InSteps):
+    """The diagonal is hidden too, which leaves the first token nothing to attend to. Each token
+    sees itself: start the mask one column further right.
+    """
+
+    def future(self, length: int) -> Tensor | None:
+        return torch.ones(length, length, dtype=torch.bool).triu()
+
+
+@mistake
+class MaskInverted(_InSteps):
+    """The mask is inverted. `masked_fill` overwrites where it is `True`, so it must be `True` for
+    the later positions.
+    """
+
+    def future(self, length: int) -> Tensor | None:
+        return torch.ones(length, length, dtype=torch.bool).tril()

@@ -45,8 +45,8 @@ class FeaturesRepeated(reference):
 
 @mistake
 class FirstGroupOnly(reference):
-    """Every query head uses the first keys and values. Head `h` belongs to group `h // (H //
-    G)`.
+    """Every query head uses the first keys and values. Head `h` belongs to group
+    `h // (H // G)`.
     """
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
@@ -93,3 +93,30 @@ class NoOutputProjection(reference):
 
     def join(self, heads: Tensor) -> Tensor:
         return heads.transpose(1, 2).flatten(2)
+
+
+@mistake
+class KeyLayerForValues(reference):
+    """`W_k` makes the values too. They need `W_v`."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(q, k, k)
+
+
+@mistake
+class SplitWithoutTranspose(reference):
+    """You view straight to `(B, H, S, d_k)`, which deals pieces of different tokens to a head. View
+    to `(B, S, H, d_k)`, and then transpose.
+    """
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(*(x.transpose(1, 2).reshape(x.shape) for x in (q, k, v)))
+
+
+@mistake
+class SoftmaxOverQueries(reference):
+    """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        k, v = (x.repeat_interleave(self.per_group, 1) for x in (k, v))
+        return (q @ k.mT / self.d_k**0.5).softmax(-2) @ v

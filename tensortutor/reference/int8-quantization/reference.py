@@ -81,7 +81,7 @@ class UsesTheOriginal(reference):
 
 
 @mistake
-class KeepsAFloatCopy(reference):
+class KeepsFloatCopy(reference):
     """You convert back to floats once and store the result, which saves no memory. Convert inside
     `forward`.
     """
@@ -96,3 +96,47 @@ class NoBias(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.linear(x, self.weight_int8 * self.scale)
+
+
+@mistake
+class DividesBy255(reference):
+    """You divide by 255, the range of an unsigned byte. An int8 reaches 127 on each side of
+    zero.
+    """
+
+    def scale_of(self, weight: Tensor) -> Tensor:
+        return weight.abs().amax(1, keepdim=True) / 255
+
+
+@mistake
+class DividesByTheScale(reference):
+    """`forward` divides the integers by the scale. They were made by dividing, so multiply."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.linear(x, self.weight_int8 / self.scale, self.bias)
+
+
+@mistake
+class InputCutToIntegers(reference):
+    """`x` is converted to integers, which cuts off its fractions. Convert the weight to floats
+    instead.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x.trunc())
+
+
+@mistake
+class RoundsDown(reference):
+    """You round down. Round to the nearest integer, with `round`."""
+
+    def whole(self, steps: Tensor) -> Tensor:
+        return steps.floor()
+
+
+@mistake
+class ScaleIsThePeak(reference):
+    """The scale is the row's peak itself, so only −1, 0 and 1 are used. Divide it by 127."""
+
+    def scale_of(self, weight: Tensor) -> Tensor:
+        return weight.abs().amax(1, keepdim=True)

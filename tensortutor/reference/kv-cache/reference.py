@@ -23,14 +23,19 @@ class reference(nn.Module):
     def scale(self, d_k: int) -> float:
         return d_k**-0.5
 
+    def attend(self, q: Tensor, k: Tensor, v: Tensor, visible: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v, visible, scale=self.scale(q.shape[-1]))
+
+    def join(self, heads: Tensor) -> Tensor:
+        return heads.transpose(1, 2).flatten(2)
+
     def forward(self, x: Tensor, cache: Cache | None = None) -> tuple[Tensor, Cache]:
         q, k, v = self.qkv(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         if cache is not None:
             k, v = self.extend(cache[0], k), self.extend(cache[1], v)
         new, total = q.shape[2], k.shape[2]
         visible = torch.ones(new, total, dtype=torch.bool).tril(self.reach(total - new, new))
-        heads = F.scaled_dot_product_attention(q, k, v, visible, scale=self.scale(q.shape[-1]))
-        return self.out(heads.transpose(1, 2).flatten(2)), (k, v)
+        return self.out(self.join(self.attend(q, k, v, visible))), (k, v)
 
 
 @mistake
@@ -111,3 +116,57 @@ class ScaledByModelWidth(reference):
 
     def scale(self, d_k: int) -> float:
         return (self.heads * d_k) ** -0.5
+
+
+@mistake
+class NotScaled(reference):
+    """The scores are not divided by the square root of `d_k`."""
+
+    def scale(self, d_k: int) -> float:
+        return 1.0
+
+
+@mistake
+class SeesTheNextToken(reference):
+    """Each token sees one ahead. The mask's diagonal is one column too far right."""
+
+    def reach(self, past: int, new: int) -> int:
+        return past + 1
+
+
+@mistake
+class JoinedWithoutTranspose(reference):
+    """The heads are reshaped while they are still `(B, H, S, d_k)`, which mixes up the tokens.
+    Transpose back to `(B, S, H, d_k)` first.
+    """
+
+    def join(self, heads: Tensor) -> Tensor:
+        return heads.reshape(len(heads), heads.shape[2], -1)
+
+
+@mistake
+class CachedKeysAsValues(reference):
+    """The new values are joined to the cached keys. The cached values are `cache[1]`."""
+
+    def forward(self, x: Tensor, cache: Cache | None = None) -> tuple[Tensor, Cache]:
+        return super().forward(x, cache and (cache[0], cache[0]))
+
+
+@mistake
+class HidesItself(reference):
+    """The diagonal is hidden too, which leaves the first token nothing to attend to. Each token
+    sees itself: start the mask one column further right.
+    """
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor, visible: Tensor) -> Tensor:
+        scores = q @ k.mT * self.scale(q.shape[-1])
+        return scores.masked_fill(~F.pad(visible[:, 1:], (0, 1)), -torch.inf).softmax(-1) @ v
+
+
+@mistake
+class CacheSwapped(reference):
+    """You return the cache as `(V, K)`. The keys come first."""
+
+    def forward(self, x: Tensor, cache: Cache | None = None) -> tuple[Tensor, Cache]:
+        output, (k, v) = super().forward(x, cache)
+        return output, (v, k)

@@ -75,3 +75,43 @@ def causal_sums(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     Q, K = _phi(Q), _phi(K)
     summaries = (K.unsqueeze(-1) * V.unsqueeze(-2)).cumsum(1)
     return (Q.unsqueeze(-1) * summaries).sum(-2) / (Q * K.cumsum(1)).sum(-1, keepdim=True)
+
+
+@mistake
+def no_plus_one(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Your feature map is `elu(x)`, which can be negative. Add 1."""
+    return _average(F.elu(Q), F.elu(K), V)
+
+
+@mistake
+def one_added_first(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You add 1 before `elu`. Add it afterwards, so that every feature is positive."""
+    return _average(F.elu(Q + 1), F.elu(K + 1), V)
+
+
+@mistake
+def raw_queries_in_denominator(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """The denominator uses the raw queries. It needs the same feature map as the numerator."""
+    return not_normalised(Q, K, V) / (Q @ _phi(K).sum(1).unsqueeze(-1))
+
+
+@mistake
+def keys_not_mapped(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Only the queries go through the feature map. The keys must too."""
+    return _average(_phi(Q), K, V)
+
+
+@mistake
+def features_summed(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """The denominator adds up each key's features. Add up the keys over the positions, and take
+    each query's dot product with that sum.
+    """
+    return not_normalised(Q, K, V) / (_phi(Q) * _phi(K).sum(-1, keepdim=True)).sum(-1, keepdim=True)
+
+
+@mistake
+def own_key_only(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """Each query is divided by its similarity with its own key alone. Add up the keys over all
+    positions first.
+    """
+    return not_normalised(Q, K, V) / (_phi(Q) * _phi(K)).sum(-1, keepdim=True)

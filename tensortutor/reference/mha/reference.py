@@ -128,3 +128,62 @@ class SoftmaxOverHeads(_InSteps):
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         return (q @ k.mT / q.shape[-1] ** 0.5).softmax(1) @ v
+
+
+@mistake
+class SoftmaxOverQueries(_InSteps):
+    """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return (q @ k.mT / q.shape[-1] ** 0.5).softmax(-2) @ v
+
+
+@mistake
+class NoSquareRoot(_InSteps):
+    """You divide the scores by `d_k`. Divide by its square root."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v, scale=1 / q.shape[-1])
+
+
+@mistake
+class QueryLayerForKeys(_InSteps):
+    """`W_q` projects the keys too. They need `W_k`."""
+
+    def project(self, Q: Tensor, K: Tensor, V: Tensor) -> tuple[Tensor, ...]:
+        return self.W_q(Q), self.W_q(K), self.W_v(V)
+
+
+@mistake
+class KeyLayerForValues(_InSteps):
+    """`W_k` projects the values too. They need `W_v`."""
+
+    def project(self, Q: Tensor, K: Tensor, V: Tensor) -> tuple[Tensor, ...]:
+        return self.W_q(Q), self.W_k(K), self.W_k(V)
+
+
+@mistake
+class OneLayerShared(_InSteps):
+    """`W_q`, `W_k` and `W_v` are one layer under three names. Create each anew."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.W_k = self.W_v = self.W_q
+
+
+@mistake
+class HeadsNotMovedForward(_InSteps):
+    """The heads stay behind the positions, so each token's heads attend to one another. Transpose
+    to `(B, H, S, d_k)` before the scores.
+    """
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(*(x.transpose(1, 2) for x in (q, k, v))).transpose(1, 2)
+
+
+@mistake
+class NoSoftmax(_InSteps):
+    """The raw scores weight the values. Turn them into weights with a softmax first."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return q @ k.mT / q.shape[-1] ** 0.5 @ v

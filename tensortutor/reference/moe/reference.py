@@ -133,3 +133,50 @@ class LastExpertOverwrites(reference):
 
     def gates(self, scores: Tensor) -> Tensor:
         return super().gates(scores) * (self.chosen(scores).cumsum(-1) == self.top_k)
+
+
+@mistake
+class NoGates(reference):
+    """The chosen experts' results are simply added. Weight them by the softmax of their scores."""
+
+    def gates(self, scores: Tensor) -> Tensor:
+        return self.chosen(scores).float()
+
+
+@mistake
+class OthersScoreZero(reference):
+    """The other experts' scores are set to 0, and `exp(0)` is 1, so they still get weight. Use
+    `-inf`.
+    """
+
+    def gates(self, scores: Tensor) -> Tensor:
+        return (scores * self.chosen(scores)).softmax(-1)
+
+
+@mistake
+class SoftmaxOverTokens(reference):
+    """The softmax runs over the tokens. It belongs on each token's chosen scores: the last axis."""
+
+    def gates(self, scores: Tensor) -> Tensor:
+        best = scores.topk(self.top_k)
+        weights = best.values.flatten(0, 1).softmax(0).view_as(best.values)
+        return torch.zeros_like(scores).scatter(-1, best.indices, weights)
+
+
+@mistake
+class SlotForExpert(reference):
+    """Every token goes to the first `top_k` experts. Look up each choice in the indices from
+    `topk`.
+    """
+
+    def gates(self, scores: Tensor) -> Tensor:
+        weights = scores.topk(self.top_k).values.softmax(-1)
+        return F.pad(weights, (0, len(self.experts) - self.top_k))
+
+
+@mistake
+class InputAdded(reference):
+    """`x` itself is part of your result. Start the sum from zeros."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + super().forward(x)

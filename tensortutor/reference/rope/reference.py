@@ -1,3 +1,6 @@
+import functools
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 
@@ -30,6 +33,21 @@ def _to_halves(x: Tensor) -> Tensor:
 
 def _from_halves(x: Tensor) -> Tensor:
     return x.unflatten(-1, (2, -1)).mT.flatten(-2)
+
+
+def _partners(x: Tensor) -> Tensor:
+    return x.unflatten(-1, (-1, 2)).flip(-1).flatten(-2)
+
+
+def _across_halves(turn: Callable[[Tensor, Tensor], Pair]) -> Callable[[Tensor, Tensor], Pair]:
+    """The same mistake, with its name and message, in code that pairs features across halves."""
+
+    @functools.wraps(turn)
+    def paired_otherwise(q: Tensor, k: Tensor) -> Pair:
+        q, k = turn(_from_halves(q), _from_halves(k))
+        return _to_halves(q), _to_halves(k)
+
+    return paired_otherwise
 
 
 @alternative
@@ -91,6 +109,12 @@ def keys_not_turned(q: Tensor, k: Tensor) -> Pair:
 
 
 @mistake
+def queries_twice(q: Tensor, k: Tensor) -> Pair:
+    """Both of your results are the rotated `q`. The second comes from `k`."""
+    return reference(q, q)
+
+
+@mistake
 def first_member_overwritten(q: Tensor, k: Tensor) -> Pair:
     """The second member of each pair is computed from the new first member. A slice is a view,
     and changes when you write into the tensor: compute both members before you store either.
@@ -103,3 +127,63 @@ def first_member_overwritten(q: Tensor, k: Tensor) -> Pair:
         return torch.stack([first, second], -1).flatten(-2)
 
     return turn(q), turn(k)
+
+
+@mistake
+def exponent_positive(q: Tensor, k: Tensor) -> Pair:
+    """Later pairs turn faster, and should turn more slowly. The exponent is negative: divide the
+    position by `10000 ** (2 * i / D)`.
+    """
+    # Angles this large match only if they are rounded as in the usual way of writing them.
+    _, length, width = q.shape
+    speeds = 10000 ** (torch.arange(0, width, 2) / width)
+    return _turn_both(q, k, torch.outer(torch.arange(length), speeds))
+
+
+@mistake
+def sine_and_cosine_swapped(q: Tensor, k: Tensor) -> Pair:
+    """Sine and cosine have changed places, so even position 0 turns. A feature keeps `cos` of
+    itself, and gets `sin` of its partner.
+    """
+    return _turn_both(q, k, torch.pi / 2 - _angles(q))
+
+
+@mistake
+def no_minus_sign(q: Tensor, k: Tensor) -> Pair:
+    """Both members add their partner's share, which is no rotation. The first is `a cos − b
+    sin`.
+    """
+    angles = _angles(q).repeat_interleave(2, 1)
+    q, k = (x * angles.cos() + _partners(x) * angles.sin() for x in (q, k))
+    return q, k
+
+
+@mistake
+def angles_in_halves(q: Tensor, k: Tensor) -> Pair:
+    """You pair neighbouring features, but repeat the angles as two halves, so the members of a pair
+    turn differently. Double the angles with `repeat_interleave`.
+    """
+    angles, signs = _angles(q).repeat(1, 2), torch.tensor([-1, 1]).repeat(q.shape[-1] // 2)
+    q, k = (x * angles.cos() + signs * _partners(x) * angles.sin() for x in (q, k))
+    return q, k
+
+
+@mistake
+def angles_interleaved(q: Tensor, k: Tensor) -> Pair:
+    """You pair features across the halves, but repeat each angle for two neighbours, so the members
+    of a pair turn differently. Double the angles with `cat`.
+    """
+    angles = _angles(q).repeat_interleave(2, 1)
+    signs = torch.tensor([-1, 1]).repeat_interleave(q.shape[-1] // 2)
+    q, k = (x * angles.cos() + signs * x.roll(x.shape[-1] // 2, -1) * angles.sin() for x in (q, k))
+    return q, k
+
+
+halves_turns_backwards = _across_halves(turns_backwards)
+halves_positions_from_one = _across_halves(positions_from_one)
+halves_exponent_halved = _across_halves(exponent_halved)
+halves_exponent_doubled = _across_halves(exponent_doubled)
+halves_exponent_positive = _across_halves(exponent_positive)
+halves_one_frequency = _across_halves(one_frequency)
+halves_keys_not_turned = _across_halves(keys_not_turned)
+halves_no_minus_sign = _across_halves(no_minus_sign)

@@ -94,3 +94,57 @@ def masked_after_softmax(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> T
 def not_scaled(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
     """The window is right, but the scores are not divided by the square root of `d`."""
     return reference(Q * math.sqrt(Q.shape[-1]), K, V, window_size)
+
+
+@mistake
+def edge_of_window_hidden(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """A position exactly `window_size` away is hidden, but belongs to the window. Hide only what is
+    further.
+    """
+    return _scores(Q, K).masked_fill(_behind(Q).abs() >= window_size, -1e9).softmax(-1) @ V
+
+
+@mistake
+def window_too_wide(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """The window is one too long on each side. It reaches `window_size` positions, and no
+    further.
+    """
+    return reference(Q, K, V, window_size + 1)
+
+
+@mistake
+def negative_start(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """Near the start, `i - window_size` is negative, and a slice counts that from the end. Begin at
+    `max(0, i - window_size)`.
+    """
+    length, visible = Q.shape[1], torch.zeros_like(_behind(Q), dtype=torch.bool)
+    for i in range(length):
+        visible[i, i - window_size : i + window_size + 1] = True
+    return F.scaled_dot_product_attention(Q, K, V, visible)
+
+
+@mistake
+def attends_to_padding(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """The padding at the ends gets weight: its score is 0, and `exp(0)` is 1. Hide it with
+    `-inf`.
+    """
+    padded = (F.pad(x, (0, 0, window_size, window_size)) for x in (Q, K, V))
+    return reference(*padded, window_size).narrow(1, window_size, Q.shape[1])
+
+
+@mistake
+def no_square_root(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """You divide the scores by `d`. Divide by its square root."""
+    return reference(Q / math.sqrt(Q.shape[-1]), K, V, window_size)
+
+
+@mistake
+def softmax_over_queries(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
+    return _scores(Q, K).masked_fill(_behind(Q).abs() > window_size, -math.inf).softmax(1) @ V
+
+
+@mistake
+def sees_only_outside(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """Each position sees only what is outside its window. The mask is inverted."""
+    return _scores(Q, K).masked_fill(_behind(Q).abs() <= window_size, -1e9).softmax(-1) @ V

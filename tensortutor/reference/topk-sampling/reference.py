@@ -107,7 +107,19 @@ def returns_the_rank(
     return reference(logits.sort(descending=True).values, top_k, top_p, temperature)
 
 
-# The check names these. They come last, since by the tokens drawn alone they resemble others.
+@mistake
+def top_p_in_sorted_order(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
+    """Top-p keeps places in the sorted order, and you take them for tokens. Map the mask, or the
+    draw, back through the indices from `sort`.
+    """
+    logits = _top_k(logits / temperature, top_k)
+    is_removed = _top_p(logits.sort(descending=True).values, top_p).isinf() & (top_p < 1)
+    return _draw(logits.masked_fill(is_removed, -torch.inf))
+
+
+# The checks name these. They come last, since by the tokens drawn alone they resemble others.
 
 
 @mistake
@@ -143,3 +155,24 @@ def too_even(logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: fl
     """
     kept = _top_p(_top_k(logits / temperature, top_k), top_p)
     return _draw(kept.masked_fill(kept.isfinite(), 0))
+
+
+@mistake
+def keeps_the_worst(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
+    """Top-k keeps the least likely tokens. `sort` is ascending unless you pass
+    `descending=True`.
+    """
+    kept = _top_k(-logits, top_k).isfinite()
+    return reference(logits.masked_fill(~kept, -torch.inf), 0, top_p, temperature)
+
+
+@mistake
+def removes_the_best(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
+    """Top-k removes the likeliest tokens, and keeps the rest. The mask is inverted."""
+    if top_k:
+        logits = logits.masked_fill(_top_k(logits, top_k).isfinite(), -torch.inf)
+    return reference(logits, 0, top_p, temperature)

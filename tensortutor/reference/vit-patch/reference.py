@@ -92,3 +92,21 @@ class CountsOneRow(reference):
     def __init__(self, img_size: int, patch_size: int, in_channels: int, embed_dim: int) -> None:
         super().__init__(img_size, patch_size, in_channels, embed_dim)
         self.num_patches = self.across
+
+
+@mistake
+class Activation(reference):
+    """A ReLU follows your projection. The embedding is linear."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x).relu()
+
+
+@mistake
+class GridNotFlattened(reference):
+    """You return the feature maps. Flatten the two image axes into one axis of patches, and move it
+    in front of the features.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.conv(x)
