@@ -22,7 +22,7 @@ def _search(rng: Rng, tree: Tree, width: int, max_len: int = 8) -> Call:
         shares = {letter: rng.number(1, 1.3) for letter in _LETTERS if letter not in chances}
         rest = (1 - sum(chances.values())) / sum(shares.values())
         every = chances | {letter: share * rest for letter, share in shares.items()}
-        return [every[letter] for letter in sorted(token, key=token.get)]
+        return [every[letter] for letter in sorted(token, key=token.__getitem__)]
 
     table = [([token[c] for c in "^" + path], row(chances)) for path, chances in tree.items()]
     drawn = call(table, token["^"], max_len=max_len, beam_width=width, eos_token=token["."])

@@ -36,7 +36,7 @@ def counts_repeats(call: Call, actual: Evidence, expected: Evidence) -> None:
     if actual != expected:
         words = set(call.inputs["corpus"])
         pairs = Counter(pair for word in words for pair in itertools.pairwise(word))
-        is_once = actual["merges"] == [max(pairs, key=pairs.get)]
+        is_once = actual["merges"] == [pairs.most_common(1)[0][0]]
         raise Wrong(f"Expected {expected}.", "words_counted_once" if is_once else None)
 
 

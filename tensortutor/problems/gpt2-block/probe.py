@@ -20,7 +20,7 @@ def with_known_weights(entry: Entry, call: Call) -> Evidence:
 
     # The MLP is silenced, and the norms left as they start, while the projections are told apart.
     set_by_shape(getattr(model, "mlp", None), "`self.mlp`", [0 * up, 0 * down.T])
-    named = {*norms, *model.mlp.parameters()}
+    named = {*norms, *model.get_submodule("mlp").parameters()}
     attention = [parameter for parameter in model.parameters() if parameter not in named]
     set_projections(attention, lambda x: model(x)[:, -1], width, call)
 

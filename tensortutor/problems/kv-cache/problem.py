@@ -33,13 +33,15 @@ def several_new_tokens(rng: Rng) -> Call:
 @problem.hidden
 def from_one_token(rng: Rng) -> Call:
     """A batch that is fed one token at a time from the start."""
-    return _draw(rng, *rng.sizes(3, 3, 5), [1, 1, 1, 1])
+    batch, heads, d_k = rng.sizes(3, 3, 5)
+    return _draw(rng, batch, heads, d_k, [1, 1, 1, 1])
 
 
 @problem.hidden
 def uneven_pieces(rng: Rng) -> Call:
     """A batch that is fed in pieces of different lengths."""
-    return _draw(rng, 2, *rng.sizes(2, 3, 5), rng.sizes(3, 2, 5))
+    heads, d_k = rng.sizes(2, 3, 5)
+    return _draw(rng, 2, heads, d_k, rng.sizes(3, 2, 5))
 
 
 @problem.pattern

@@ -34,7 +34,7 @@ def with_known_weights(entry: Entry, call: Call) -> Evidence:
 
     return {
         "output": found["output"],
-        "gradient of the router, as a norm": size_of_gradient(model.router),
+        "gradient of the router, as a norm": size_of_gradient(model.get_submodule("router")),
         "gradient of each expert, as a norm": torch.stack(list(map(size_of_gradient, experts))),
         "gradient of x": found["gradient of x"],
     }

@@ -39,7 +39,8 @@ def as_many_features_as_patches(rng: Rng) -> Call:
 @problem.hidden
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size."""
-    return _draw(rng, *rng.sizes(4, 2, 5), rng.integer(6, 7))
+    batch, channels, across, patch = rng.sizes(4, 2, 5)
+    return _draw(rng, batch, channels, across, patch, rng.integer(6, 7))
 
 
 @problem.pattern

@@ -18,7 +18,8 @@ def beam_search(
     beam_width: int,
     eos_token: int,
 ) -> list[int]:
-    beam, finished = [(0.0, [start_token])], []
+    beam = [(0.0, [start_token])]
+    finished: list[tuple[float, list[int]]] = []
     for _ in range(max_len):
         candidates = [
             (score + log_prob, [*tokens, token])

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import pairwise
+from typing import Any
 
 from tensortutor.grader.authoring import mistake
 
@@ -15,7 +16,7 @@ class reference:
         return spaced.replace(f" {pair[0]}  {pair[1]} ", f" {pair[0]}{pair[1]} ").split()
 
     def choose(self, counts: Counter[Pair]) -> Pair | None:
-        return max(counts, key=counts.get, default=None)
+        return max(counts, key=counts.__getitem__, default=None)
 
     def train(self, corpus: list[str], num_merges: int) -> None:
         self.merges: list[Pair] = []
@@ -194,7 +195,7 @@ class SecondSymbolKept(reference):
 class ListForEachWord(reference):
     """`encode` returns a list for each word. Join them into one, with `extend`."""
 
-    def encode(self, text: str) -> list[list[str]]:
+    def encode(self, text: str) -> list[Any]:
         return [self.encode_word(self.symbols(word)) for word in text.split()]
 
 

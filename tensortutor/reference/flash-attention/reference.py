@@ -95,7 +95,7 @@ def softmax_for_each_block(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32
     """Each block gets a softmax of its own, and the results are added. The weights must add up
     to 1 over all keys together: divide once, at the end.
     """
-    return sum(reference(Q, keys, values) for keys, values in _blocks(K, V, block_size))
+    return torch.stack([reference(Q, *block) for block in _blocks(K, V, block_size)]).sum(0)
 
 
 @mistake

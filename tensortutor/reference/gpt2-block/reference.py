@@ -16,7 +16,7 @@ class reference(nn.Module):
     def activation(self) -> nn.Module:
         return nn.GELU()
 
-    def future(self, length: int) -> Tensor | None:
+    def future(self, length: int) -> Tensor:
         return torch.ones(length, length, dtype=torch.bool).triu(1)
 
     def attend(self, x: Tensor) -> Tensor:
@@ -93,8 +93,8 @@ class FirstNormTwice(reference):
 class NotCausal(reference):
     """The attention sees later positions. Hide them with a causal mask."""
 
-    def future(self, length: int) -> Tensor | None:
-        return None
+    def future(self, length: int) -> Tensor:
+        return torch.zeros(length, length, dtype=torch.bool)
 
 
 @mistake
@@ -250,7 +250,7 @@ class HidesItself(_InSteps):
     sees itself: start the mask one column further right.
     """
 
-    def future(self, length: int) -> Tensor | None:
+    def future(self, length: int) -> Tensor:
         return torch.ones(length, length, dtype=torch.bool).triu()
 
 
@@ -260,5 +260,5 @@ class MaskInverted(_InSteps):
     the later positions.
     """
 
-    def future(self, length: int) -> Tensor | None:
+    def future(self, length: int) -> Tensor:
         return torch.ones(length, length, dtype=torch.bool).tril()

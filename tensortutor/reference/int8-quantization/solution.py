@@ -11,6 +11,10 @@ from torch import Tensor, nn
 
 
 class Int8Linear(nn.Module):
+    weight_int8: Tensor
+    scale: Tensor
+    bias: Tensor | None
+
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
         step = weight.detach().abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127

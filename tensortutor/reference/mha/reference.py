@@ -11,7 +11,9 @@ class reference:
 
     def forward(self, Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
         output, _ = F.multi_head_attention_forward(
-            *(x.transpose(0, 1) for x in (Q, K, V)),
+            Q.transpose(0, 1),
+            K.transpose(0, 1),
+            V.transpose(0, 1),
             self.width,
             self.heads,
             in_proj_weight=None,

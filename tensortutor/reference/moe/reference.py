@@ -26,12 +26,12 @@ class reference(nn.Module):
         return scores.masked_fill(~self.chosen(scores), -torch.inf).softmax(-1)
 
     def run(self, number: int, x: Tensor, gate: Tensor) -> Tensor:
-        up, down = self.experts[number]
+        up, down = self.experts[number].children()
         return gate * down(up(x).relu())
 
     def forward(self, x: Tensor) -> Tensor:
         gates = self.gates(self.router(x)).split(1, -1)
-        return sum(self.run(number, x, gate) for number, gate in enumerate(gates))
+        return torch.stack([self.run(number, x, gate) for number, gate in enumerate(gates)]).sum(0)
 
 
 @alternative
@@ -115,7 +115,7 @@ class GeluExperts(reference):
     """Your experts use GELU. In this problem they use ReLU."""
 
     def run(self, number: int, x: Tensor, gate: Tensor) -> Tensor:
-        up, down = self.experts[number]
+        up, down = self.experts[number].children()
         return gate * down(F.gelu(up(x)))
 
 

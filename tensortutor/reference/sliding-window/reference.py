@@ -128,8 +128,8 @@ def attends_to_padding(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Ten
     """The padding at the ends gets weight: its score is 0, and `exp(0)` is 1. Hide it with
     `-inf`.
     """
-    padded = (F.pad(x, (0, 0, window_size, window_size)) for x in (Q, K, V))
-    return reference(*padded, window_size).narrow(1, window_size, Q.shape[1])
+    q, k, v = (F.pad(x, (0, 0, window_size, window_size)) for x in (Q, K, V))
+    return reference(q, k, v, window_size).narrow(1, window_size, Q.shape[1])
 
 
 @mistake
