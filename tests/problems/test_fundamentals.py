@@ -109,6 +109,7 @@ ANSWERS = {
         (".uniform_(-1, 1)", "", "uninitialised-weights"),
         (".uniform_(-1, 1))", ".normal_()) * 0.1", "weight-is-no-leaf"),
         ("nn.Parameter(torch.randn(m))", "torch.zeros(m)", "frozen-bias"),
+        ("torch.randn(m)", "torch.empty(m)", "uninitialised-bias"),
         ("self.bias", "self.b",
          "Your class needs an attribute `self.bias`, created in `__init__`."),
         ("empty(m, n)", "empty(n, m)", "`self.weight` should have shape (2, 3), but has (3, 2)."),
@@ -116,18 +117,24 @@ ANSWERS = {
     ]),
     "gelu": (GELU, [
         ("0.79788456", "0.7978845608", "passed"),
+        ("0.79788456", "(2 / 3.14) ** 0.5", "passed"),
+        ("0.044715", "0.44715", "far-from-zero-only"),
         ("x * x * x", "x * x", "squares"),
         ("return", "return nn.GELU()(x) + 0 *", "banned"),
     ]),
     "cross-entropy": (CROSS_ENTROPY, [
         ("log_softmax(-1)", "softmax(-1).log()", "log-of-softmax"),
         (".gather(1, t[:, None])", ".mul(F.one_hot(t, z.shape[1]))", "mean-over-the-classes"),
+        (PICKED, "F.nll_loss(z - z.logsumexp(1, True), t)", "passed"),
+        (".gather(1, t[:, None])", ".mul(F.one_hot(t)).sum(1)", "needs-the-last-class"),
         (PICKED, "nn.CrossEntropyLoss()(z, t)", "banned"),
     ]),
     "embedding": (EMBEDDING, [
         (ONE_HOT, "self.weight.index_select(0, i.view(-1))", "flattened"),
         (ONE_HOT, "self.weight.data[i]", "detached-rows"),
         (" * 0.02)", ") * 0.02", "not-registered"),
+        ("i, len(self.weight)", "i", "needs-the-last-token"),
+        (ONE_HOT, "F.embedding_bag(i.view(-1, 1), self.weight)", "banned"),
         (ONE_HOT, "F.embedding(i, self.weight)", "banned"),
     ]),
     "weight-init": (KAIMING, [
@@ -135,6 +142,7 @@ ANSWERS = {
         ("size(1)", "size(0)", "uses-fan-out"),
         ("randn_like", "rand_like", "never-negative"),
         ("    return w", "", "returned-nothing"),
+        ("return w", "return nn.init.kaiming_normal(w)", "banned"),
         ("return w", "return nn.init.kaiming_normal_(w)", "banned"),
     ]),
     "dropout": (DROPOUT, [
@@ -143,6 +151,7 @@ ANSWERS = {
         ("/ self.keep if self.training else x", "if self.training else x * self.keep",
          "not-scaled"),
         ("if self.training else x", "", "drops-in-eval"),
+        ("else x", "else x.detach()", "no-gradient"),
         ("x * mask", "x.mul_(mask)", "input-modified"),
         (MASK, "nn.Dropout(1 - self.keep)(torch.ones_like(x)) > 0", "banned"),
     ]),
@@ -159,6 +168,8 @@ ANSWERS = {
     "batchnorm": (BATCH_NORM, [
         ("var.detach()", "x.detach().var(0)", "passed"),
         ("(var + eps).sqrt()", "(var.sqrt() + eps)", "eps-outside-the-root"),
+        ("if training:", "if True:", "always-training"),
+        ("running_mean.data =", "running_mean =", "mean-not-updated"),
         ("running_var[:] =", "running_var =", "variance-not-updated"),
         ("var.detach()", "var.detach().sqrt()", "tracks-the-deviation"),
         (", unbiased=False", "", "unbiased-output"),

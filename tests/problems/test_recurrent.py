@@ -24,12 +24,14 @@ def gru_cell(x, h, wi, wh, bi, bh):
 ANSWERS = {
     "rnn-cell": (RNN, [
         ("[wi, wh]", "[wi, wh.T]", "recurrent-weight-not-transposed"),
+        ("bi + bh", "bi + bi", "zero-biases-only"),
         ("[x, h]", "[x, h.data]", "detached-state"),
         ("    return", "   ", "returned-nothing"),
         ("return", "return nn.RNNCell(x.shape[1], len(wh))(x, h) +", "banned"),
     ]),
     "lstm-cell": (LSTM, [
         ("new.tanh(), new", "c.tanh(), new", "shows-the-old-cell"),
+        ("gates[:, 1] * c", "gates[:, 1] * h", "zero-state-only"),
         ("z[:, 2].tanh()", "gates[:, 2]", "sigmoid-candidate"),
         ("[gates[:, 3] * new.tanh(), new]", "new",
          "The output should be a tuple of 2 items, but is a tensor of shape (2, 3)."),
@@ -37,6 +39,7 @@ ANSWERS = {
     ]),
     "gru-cell": (GRU, [
         ("h, z)", "h, 1 - z)", "update-gate-reversed"),
+        ("h, z)", "h, r)", "blocks-mixed-up"),
         ("r, z =", "z, r =", "gates-swapped"),
         ("return", "return nn.GRU(x.shape[1], n)(x)[0] +", "banned"),
     ]),

@@ -93,6 +93,8 @@ ANSWERS = {
         ("t + 1, m, v", "t, m, v", "step-never-counted"),
         ("t + 1, m, v", "t + 1, 0, 0", "forgets-the-means"),
         (')).sqrt() + group["eps"]', ') + group["eps"]).sqrt()', "eps-under-the-root"),
+        ("a, b = group", "b, a = group", "first-step-only"),
+        (" if p.grad is not None", "", "needs-every-gradient"),
         ("p.data = ", "p = ", "not-in-place"),
         (ADAM, "class MyAdam(torch.optim.Adam): pass", "banned"),
         (ADAM, "MyAdam = torch.optim.AdamW", "banned"),
@@ -100,6 +102,8 @@ ANSWERS = {
     "lora": (LORA, [
         ("for p in self.parameters(): p", "self.linear", "base-not-frozen"),
         ("for p in self.parameters(): p", "self.linear.weight", "bias-not-frozen"),
+        ("    def forward", "        self.s = nn.Parameter(torch.tensor(self.s))\n    def forward",
+         "learnt-scale"),
         ("torch.zeros", "torch.randn", "both-random"),
         (", self.linear.bias", "", "drops-the-bias"),
     ]),

@@ -84,3 +84,19 @@ def unused_parameter(rng: Rng) -> Call:
     """One parameter never gets a gradient."""
     run = _run(rng, [[size] for size in rng.sizes(3, 2, 6)], 3, lr=0.1)
     return run.on(gradients=[[first, None, last] for first, _, last in run.inputs["gradients"]])
+
+
+@problem.pattern
+def first_step_only(arguments: dict[str, Any]) -> bool:
+    """Your first step is right, and later ones are not. Check what carries over: `m` with `beta1`,
+    `v` with `beta2`, the power `t` in `1 - beta**t`, and what `zero_grad` clears.
+    """
+    return len(arguments["gradients"]) == 1
+
+
+@problem.pattern
+def needs_every_gradient(arguments: dict[str, Any]) -> bool:
+    """Your optimiser is right only when every parameter has a gradient. Skip one whose `.grad` is
+    `None`, and go on to the next.
+    """
+    return all(gradient is not None for gradient in arguments["gradients"][0])

@@ -12,8 +12,12 @@ STATISTICS = ("running_mean", "running_var")
 
 def one_pass(entry: Entry, call: Call) -> Evidence:
     """Training may update the variance in two ways, so `statistics` looks at that by itself."""
-    output = call.run(entry)
-    return {"output": output} | _afterwards(call, STATISTICS[:1] if _trains(call) else STATISTICS)
+    variance = call.arguments["running_var"]
+    before = variance.clone()
+    evidence = {"output": call.run(entry)} | _afterwards(call, STATISTICS[:1])
+    if not _trains(call):
+        evidence["state of running_var"] = "unchanged" if variance.equal(before) else "changed"
+    return evidence
 
 
 def statistics(entry: Entry, call: Call) -> Evidence:

@@ -20,22 +20,26 @@ problem = Problem("my_batch_norm", probe=one_pass, ban=BATCH_NORM, changes=STATI
 
 def follows_either_convention(call: Call, actual: Evidence, expected: Evidence) -> None:
     x, before = call.arguments["x"], call.arguments["running_var"]
+    eps = call.arguments.get("eps", 1e-5)
     momentum, got = call.arguments.get("momentum", 0.1), actual["running_var after the call"]
 
     def moved_to(*targets: Tensor) -> bool:
         return any(torch.allclose(got, before.lerp(t, momentum), rtol=1e-4) for t in targets)
 
+    mean = actual["running_mean after the call"]
     if moved_to(x.var(0), x.var(0, correction=0)):
+        if torch.equal(mean, call.arguments["running_mean"]):
+            raise Wrong("running_mean still has its old values.", "mean_not_updated")
         return
     cause = None
     # If the mean is wrong as well, the fault is not the variance's own.
-    if torch.allclose(
-        actual["running_mean after the call"], expected["running_mean after the call"], atol=1e-4
-    ):
+    if torch.allclose(mean, expected["running_mean after the call"], atol=1e-4):
         if moved_to(before):
             cause = "variance_not_updated"
         elif moved_to(x.std(0), x.std(0, correction=0)):
             cause = "tracks_the_deviation"
+        elif moved_to(x.var(0) + eps, x.var(0, correction=0) + eps):
+            cause = "tracks_eps"
     wanted = expected["running_var after the call"][0]
     raise Wrong(
         f"running_var is wrong. Its first value is {got[0]:.5g}; PyTorch gives {wanted:.5g}.", cause

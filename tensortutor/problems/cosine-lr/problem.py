@@ -69,9 +69,23 @@ def long_run(rng: Rng) -> Call:
     return call(rng.integer(20_000, 40_000), 100_000, rng.integer(1000, 3000), 3e-4, 3e-5)
 
 
+@problem.hidden
+def late(rng: Rng) -> Call:
+    """Late in the decay, with the default minimum."""
+    return call(rng.integer(60, 90), 100, 10, 0.5)
+
+
 @problem.pattern
 def needs_a_warm_up(arguments: dict[str, Any]) -> bool:
     """Your code is right only when there is a warm-up. With `warmup_steps` at 0, step 0 already
     belongs to the cosine, and nothing may be divided by `warmup_steps`.
     """
     return bool(arguments["warmup_steps"])
+
+
+@problem.pattern
+def wrong_after_the_warm_up(arguments: dict[str, Any]) -> bool:
+    """Your warm-up is right, and the decay is not. The cosine's angle runs from 0 at `warmup_steps`
+    to π at `total_steps`, and the result is not rounded.
+    """
+    return "step" in arguments and arguments["step"] < arguments["warmup_steps"]

@@ -13,7 +13,7 @@ from tensortutor.grader.authoring import (
     with_gradients,
 )
 
-LOSSES = ban("a library loss", "cross_entropy_loss nll_loss_forward nll_loss2d_forward")
+LOSSES = ban("a library cross-entropy", "cross_entropy_loss")
 # float32 numbers near 1,000 are 6e-5 apart, and logsumexp rounds to one of them.
 COARSE = 3e-4
 
@@ -60,7 +60,9 @@ def more_classes(rng: Rng) -> Call:
 def square(rng: Rng) -> Call:
     """As many rows as classes."""
     size = rng.integer(4, 7)
-    return call(*_batch(rng, size, size))
+    logits, targets = _batch(rng, size, size)
+    # With each class a target once, sums lined up with the columns would give the right mean.
+    return call(logits, targets.clamp(min=2))
 
 
 @problem.hidden
@@ -83,6 +85,13 @@ def gradient_when_sure(rng: Rng) -> Call:
     return call(logits + 1000 * F.one_hot((targets + 1) % 5, 5), targets)
 
 
+@problem.hidden
+def unused_classes(rng: Rng) -> Call:
+    """The last classes are no row's target."""
+    logits, targets = _batch(rng, rng.integer(3, 5), rng.integer(6, 8))
+    return call(logits, targets % 3)
+
+
 @problem.pattern
 def moderate_probabilities_only(arguments: dict[str, Any]) -> bool:
     """Your loss is right until the right class's probability rounds to 0. Adding a small number or
@@ -91,3 +100,11 @@ def moderate_probabilities_only(arguments: dict[str, Any]) -> bool:
     """
     lowest, highest = arguments["logits"].aminmax(dim=1)
     return bool((highest - lowest).max() < 100)
+
+
+@problem.pattern
+def needs_the_last_class(arguments: dict[str, Any]) -> bool:
+    """Your loss is right only when the last class is among the targets. Take the number of classes
+    from `logits`, and pass it to `F.one_hot` if you use that.
+    """
+    return bool(arguments["targets"].max() == arguments["logits"].shape[1] - 1)

@@ -28,6 +28,8 @@ def is_dropout(call: Call, actual: Evidence, expected: Evidence) -> None:
     in_eval = actual["output in eval mode"] / x
     if (first == 1).all() and (in_eval == 0).any() and p > 0:
         raise Wrong("Values are dropped in eval mode, and not in training.", "modes_swapped")
+    if p > 0:
+        _check_is_masked(actual["output"], x, p)
     _check_not_shared(first == 0, second == 0)
     for factors in (first, second):
         _check_share(factors == 0, p)
@@ -40,6 +42,8 @@ def is_dropout(call: Call, actual: Evidence, expected: Evidence) -> None:
     if not torch.allclose(actual["gradient of x"], first, rtol=1e-4):
         cause = None if actual["gradient of x"].any() else "no_gradient"
         raise Wrong("The gradient should be dropped and scaled just as the values are.", cause)
+    if not _all_near(actual["gradient of x in eval mode"], 1):
+        raise Wrong("In eval mode the gradient should pass unchanged.", "no_gradient")
 
 
 def _all_near(values: Tensor, wanted: float) -> bool:
@@ -49,6 +53,20 @@ def _all_near(values: Tensor, wanted: float) -> bool:
 def _neighbours(dropped: Tensor) -> list[tuple[Tensor, Tensor]]:
     """For each axis, its even and its odd places. Every size is even."""
     return [dropped.unfold(axis, 2, 2).unbind(-1) for axis in range(dropped.ndim)]
+
+
+def _check_is_masked(output: Tensor, x: Tensor, p: float) -> None:
+    if torch.equal(output, x):
+        raise Wrong("In training mode the output equals the input.", "never_trains")
+    if output.all():
+        cause = "missing_brackets" if (output == -p).float().mean() > p / 2 else "no_zeros"
+        raise Wrong("In training mode none of the values is 0.", cause)
+    if _is_one_value(output[output != 0]):
+        raise Wrong("The values that are kept are all equal.", "returns_the_mask")
+
+
+def _is_one_value(values: Tensor) -> bool:
+    return len(values) > 1 and bool(values.min() == values.max())
 
 
 def _check_not_shared(first: Tensor, second: Tensor) -> None:

@@ -13,7 +13,9 @@ from tensortutor.grader.authoring import (
     starting_values,
 )
 
-problem = Problem("MyEmbedding", probe=named_module, ban=ban("a library embedding", "embedding"))
+LOOKUPS = ban("a library embedding", "embedding embedding_bag")
+
+problem = Problem("MyEmbedding", probe=named_module, ban=LOOKUPS)
 
 
 def _table(weight: Tensor, indices: Tensor) -> Call:
@@ -67,9 +69,26 @@ def axes_of_one(rng: Rng) -> Call:
     return _random_table(rng, 1, 1)
 
 
+@problem.hidden
+def unused_rows(rng: Rng) -> Call:
+    """The last tokens do not occur."""
+    rows, width = rng.sizes(2, 5, 9)
+    return _table(rng.normal(rows, width), rng.indices(4, below=rows - 2))
+
+
 @problem.pattern
 def vectors_only(arguments: dict[str, Any]) -> bool:
     """Your table is right only when `indices` has exactly one axis. Indexing, as in
     `weight[indices]`, handles any shape.
     """
     return "indices" not in arguments or arguments["indices"].ndim == 1
+
+
+@problem.pattern
+def needs_the_last_token(arguments: dict[str, Any]) -> bool:
+    """Your table is right only when the last token occurs. Take the number of tokens from the
+    table, and pass it to `F.one_hot` if you use that.
+    """
+    if "indices" not in arguments:
+        return True
+    return bool(arguments["indices"].max() == len(arguments["self.weight"]) - 1)

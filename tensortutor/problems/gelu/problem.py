@@ -1,3 +1,5 @@
+from typing import Any
+
 from tensortutor.grader.authoring import (
     Call,
     Problem,
@@ -7,7 +9,8 @@ from tensortutor.grader.authoring import (
     with_gradients,
 )
 
-problem = Problem("my_gelu", ban=ban("a library GELU", "gelu gelu_"))
+# Constants typed to three or four digits, such as 1.414, are nearer than the two forms are.
+problem = Problem("my_gelu", tolerance=2e-4, ban=ban("a library GELU", "gelu gelu_"))
 
 
 @problem.example
@@ -44,3 +47,11 @@ def far_from_zero(rng: Rng) -> Call:
 def gradient_of_sequences(rng: Rng) -> Call:
     """The gradient through a batch of sequences."""
     return call(rng.normal(*rng.sizes(3, 2, 5)) * 2)
+
+
+@problem.pattern
+def far_from_zero_only(arguments: dict[str, Any]) -> bool:
+    """Your values are right only far from zero, where GELU equals ReLU. Check what goes into `erf`
+    or `tanh`, and each constant there.
+    """
+    return bool(arguments["x"].abs().min() > 10)

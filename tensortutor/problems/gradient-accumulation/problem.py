@@ -16,7 +16,8 @@ def _regression(rng: Rng, count: int, rows: int, calls: int = 1, **settings: Any
     rounds = [
         [(rng.normal(rows, 3), rng.normal(rows, 2)) for _ in range(count)] for _ in range(calls)
     ]
-    return call().on(weight=rng.normal(2, 3), rounds=rounds, loss="MSELoss", lr=0.1, **settings)
+    inputs = {"weight": rng.normal(2, 3), "rounds": rounds, "loss": "MSELoss", "lr": 0.1}
+    return call().on(**inputs | settings)
 
 
 @problem.example
@@ -45,18 +46,26 @@ def many_micro_batches(rng: Rng) -> Call:
 
 @problem.hidden
 def several_steps(rng: Rng) -> Call:
-    """Three steps in a row, with momentum."""
-    return _regression(rng, *rng.sizes(2, 3, 5), calls=3, momentum=0.9)
+    """Three steps in a row, with momentum and another rate."""
+    return _regression(rng, *rng.sizes(2, 3, 5), calls=3, momentum=0.9, lr=0.05)
 
 
 @problem.hidden
 def classification(rng: Rng) -> Call:
-    """Another loss and another rate."""
+    """Another loss."""
     count, rows, classes, features = rng.sizes(4, 3, 6)
     batches = [(rng.normal(rows, features), rng.indices(rows, below=classes)) for _ in range(count)]
     return call().on(
         weight=rng.normal(classes, features),
         rounds=[batches],
         loss="CrossEntropyLoss",
-        lr=rng.number(0.3, 0.6),
+        lr=0.1,
     )
+
+
+@problem.pattern
+def squared_error_only(arguments: dict[str, Any]) -> bool:
+    """Your step is right only for the squared error. Use the `loss_fn` that you are given, with the
+    model's output first and the target second.
+    """
+    return bool(arguments["loss"] == "MSELoss")

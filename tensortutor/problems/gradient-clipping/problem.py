@@ -1,3 +1,5 @@
+from typing import Any
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -86,3 +88,11 @@ def exploding(rng: Rng) -> Call:
 def all_zero(rng: Rng) -> Call:
     """All gradients are zero."""
     return _with(rng, _layers(rng, 0), 1.0)
+
+
+@problem.pattern
+def fails_at_zero(arguments: dict[str, Any]) -> bool:
+    """Your code fails only when all gradients are zero. Compare the norm with `max_norm` before you
+    divide by it, or add `1e-6` to the divisor.
+    """
+    return any(gradient.any() for gradient in arguments["gradients"])

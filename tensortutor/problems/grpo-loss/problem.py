@@ -89,3 +89,19 @@ def consecutive_ids_only(arguments: dict[str, Any]) -> bool:
     """
     ids = arguments["group_ids"]
     return bool(ids.max() + 1 == len(ids.unique()))
+
+
+@problem.pattern
+def sorted_groups_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when the answers are sorted by group. Put each advantage back in its
+    answer's place, with the mask that picked the group.
+    """
+    return bool((arguments["group_ids"].diff() >= 0).all())
+
+
+@problem.pattern
+def one_group_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only for a single group. Take both the mean and the standard deviation
+    from each group's own rewards.
+    """
+    return len(arguments["group_ids"].unique()) == 1

@@ -1,3 +1,5 @@
+from typing import Any
+
 import torch
 
 from tensortutor.grader.authoring import (
@@ -73,3 +75,11 @@ def faint(rng: Rng) -> Call:
 def gradients_of_sequences(rng: Rng) -> Call:
     """Gradients through four axes."""
     return _features(rng, *rng.sizes(3, 2, 4))
+
+
+@problem.pattern
+def plain_scale_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only when `gamma` is 1 and `beta` is 0. After normalising, multiply by
+    `gamma` and then add `beta`.
+    """
+    return bool((arguments["gamma"] == 1).all())

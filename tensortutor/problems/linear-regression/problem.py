@@ -16,6 +16,8 @@ from .probe import fitted
 # The normal equations square the condition number, which costs float32 a few digits.
 SOLVED = 1e-3
 CONVERGED = 1e-2
+# Enough for Adam and momentum to settle too, and too few for a rate left at 0.01.
+ENOUGH_STEPS = 130
 
 problem = Problem("LinearRegression", probe=fitted, tolerance=1e-4)
 
@@ -33,7 +35,12 @@ def _data(rng: Rng, method: str, rows: int, columns: int, **settings: float) -> 
 def has_barely_moved(call: Call, actual: Evidence, expected: Evidence) -> None:
     # A new layer's weights are under 1 in size, and the data's are over 2.
     if actual["output"][0].abs().min() > 1.7:
-        raise Wrong("Two small steps cannot get this far. Use the arguments `lr` and `steps`.")
+        raise Wrong("Two small steps cannot get this far.", "trains_too_long")
+
+
+def is_at_zero(call: Call, actual: Evidence, expected: Evidence) -> None:
+    if any(part.any() for part in actual["output"]):
+        raise Wrong("With lr=0, w and b should stay at 0.", "not_from_zero")
 
 
 @problem.example(tolerance=SOLVED)
@@ -57,7 +64,7 @@ def ten_steps(rng: Rng) -> Call:
 @problem.example(tolerance=CONVERGED)
 def trained_layer(rng: Rng) -> Call:
     """A layer, trained until it converges."""
-    return _data(rng, "nn_linear", 12, 2, lr=0.2, steps=100)
+    return _data(rng, "nn_linear", 12, 2, lr=0.2, steps=ENOUGH_STEPS)
 
 
 @problem.hidden(tolerance=SOLVED)
@@ -94,10 +101,16 @@ def descent_many_features(rng: Rng) -> Call:
 @problem.hidden(tolerance=CONVERGED)
 def layer_one_feature(rng: Rng) -> Call:
     """A trained layer, with one feature."""
-    return _data(rng, "nn_linear", rng.integer(15, 25), 1, lr=0.2, steps=100)
+    return _data(rng, "nn_linear", rng.integer(15, 25), 1, lr=0.2, steps=ENOUGH_STEPS)
 
 
 @problem.hidden(check=has_barely_moved)
 def layer_two_steps(rng: Rng) -> Call:
     """A layer after only two small steps."""
     return _data(rng, "nn_linear", rng.integer(15, 25), rng.integer(4, 6), lr=0.005, steps=2)
+
+
+@problem.hidden(check=is_at_zero)
+def standing_still(rng: Rng) -> Call:
+    """Gradient descent at rate 0 stays where it starts."""
+    return _data(rng, "gradient_descent", rng.integer(8, 12), 3, lr=0.0, steps=1)

@@ -9,8 +9,9 @@ from tensortutor.grader.authoring import (
     ban,
     call,
     named_class,
-    starting_values,
 )
+
+from .probe import with_any_bias
 
 problem = Problem("SimpleLinear", probe=named_class, ban=ban("a library linear layer", "linear"))
 
@@ -37,10 +38,10 @@ def square(rng: Rng) -> Call:
     return _layer(rng.distinct(2, 3) * 4 - 3, rng.distinct(3, 3) * 4 - 5, rng.distinct(3) * 4)
 
 
-@problem.example(probe=starting_values)
+@problem.example(probe=with_any_bias)
 def new_layer(rng: Rng) -> Call:
-    """A new layer has random weights."""
-    return call(8, 4).on(attributes=["self.weight"])
+    """A new layer has random weights, and a bias that has been given values."""
+    return call(8, 4).on(attributes=["self.weight", "self.bias"])
 
 
 @problem.hidden

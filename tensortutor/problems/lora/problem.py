@@ -4,8 +4,9 @@ from tensortutor.grader.authoring import (
     Rng,
     call,
     named_module,
-    starting_values,
 )
+
+from .probe import before_tuning
 
 problem = Problem("LoRALinear", probe=named_module)
 
@@ -22,9 +23,9 @@ def _tuned(
     return call(inputs, outputs, rank, **settings).on(x=rng.normal(*leading, inputs), **tensors)
 
 
-@problem.example(probe=starting_values)
+@problem.example(probe=before_tuning)
 def new_layer(rng: Rng) -> Call:
-    """A new layer's two matrices."""
+    """A new layer's two matrices, which are all that trains."""
     return call(6, 4, 2).on(attributes=["self.lora_A", "self.lora_B"])
 
 

@@ -1,3 +1,7 @@
+from typing import Any
+
+import torch
+
 from tensortutor.grader.authoring import (
     Call,
     Problem,
@@ -52,3 +56,49 @@ def sizes_of_one(rng: Rng) -> Call:
 def long_sequence(rng: Rng) -> Call:
     """A longer sequence, and the gradients back through it."""
     return _cell(rng, *rng.sizes(3, 2, 5), rng.integer(6, 8))
+
+
+# From here on the sizes are those of one_step, so that only a pattern tells a case from it.
+@problem.hidden
+def no_biases(rng: Rng) -> Call:
+    """Both biases are zero."""
+    *others, bias_ih, bias_hh = _cell(rng, 2, 4, 3).args
+    return call(*others, torch.zeros_like(bias_ih), torch.zeros_like(bias_hh))
+
+
+@problem.hidden
+def first_step(rng: Rng) -> Call:
+    """The state is still zero."""
+    x, state, *weights = _cell(rng, 2, 4, 3).args
+    return call(x, tuple(map(torch.zeros_like, state)), *weights)
+
+
+@problem.hidden
+def equal_blocks(rng: Rng) -> Call:
+    """All four blocks have the same weights."""
+    x, state, *weights = _cell(rng, 2, 4, 3).args
+    return call(x, state, *(torch.cat([weight.chunk(4)[0]] * 4) for weight in weights))
+
+
+@problem.pattern
+def zero_biases_only(arguments: dict[str, Any]) -> bool:
+    """Your cell is right only when the biases are zero. Add each bias once, to its own product and
+    before any activation.
+    """
+    return not arguments["bias_ih"].any()
+
+
+@problem.pattern
+def zero_state_only(arguments: dict[str, Any]) -> bool:
+    """Your cell is right only when the old state is zero. `h` goes through `weight_hh`, and `c` is
+    multiplied by the forget gate, after its sigmoid.
+    """
+    return not arguments["state"][0].any()
+
+
+@problem.pattern
+def blocks_mixed_up(arguments: dict[str, Any]) -> bool:
+    """Your cell is right only when the four blocks are equal, so one stands in for another. Their
+    order is input, forget, candidate, output.
+    """
+    return torch.equal(*arguments["weight_ih"].chunk(4)[:2])

@@ -1,3 +1,7 @@
+from typing import Any
+
+import torch
+
 from tensortutor.grader.authoring import (
     Call,
     Problem,
@@ -52,3 +56,34 @@ def sizes_of_one(rng: Rng) -> Call:
 def long_sequence(rng: Rng) -> Call:
     """A longer sequence, and the gradients back through it."""
     return _cell(rng, *rng.sizes(3, 2, 5), rng.integer(6, 8))
+
+
+# From here on the sizes are those of one_step, so that only a pattern tells a case from it.
+@problem.hidden
+def no_biases(rng: Rng) -> Call:
+    """Both biases are zero."""
+    *others, bias_ih, bias_hh = _cell(rng, 2, 4, 3).args
+    return call(*others, torch.zeros_like(bias_ih), torch.zeros_like(bias_hh))
+
+
+@problem.hidden
+def first_step(rng: Rng) -> Call:
+    """The state is still zero."""
+    x, h, *weights = _cell(rng, 2, 4, 3).args
+    return call(x, torch.zeros_like(h), *weights)
+
+
+@problem.pattern
+def zero_biases_only(arguments: dict[str, Any]) -> bool:
+    """Your cell is right only when the biases are zero. Add each bias once, to its own product and
+    before any activation.
+    """
+    return not arguments["bias_ih"].any()
+
+
+@problem.pattern
+def zero_state_only(arguments: dict[str, Any]) -> bool:
+    """Your cell is right only when the old state is zero. Check the product of `h` with
+    `weight_hh`.
+    """
+    return not arguments["h"].any()

@@ -47,7 +47,9 @@ class ByHand:
                 p -= self.lr * self.direction(*self.correct(*means))
 
     def average(self, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
-        return m.lerp_(g, 1 - self.betas[0]), v.lerp_(g * g, 1 - self.betas[1])
+        # Not lerp_, which turns a mean that has overflowed into NaN.
+        first, second = self.betas
+        return m.mul_(first).add_((1 - first) * g), v.mul_(second).add_((1 - second) * g * g)
 
     def correct(self, m: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
         return m / (1 - self.betas[0] ** self.t), v / (1 - self.betas[1] ** self.t)
@@ -213,3 +215,63 @@ class GradientNotSquared(ByHand):
 
     def average(self, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
         return m.lerp_(g, 1 - self.betas[0]), v.lerp_(g, 1 - self.betas[1])
+
+
+@mistake
+class CountsFromZero(ByHand):
+    """The first step gives NaN, as it does when `t` is 0 and the corrections divide by 0. Count the
+    step before you use it.
+    """
+
+    def correct(self, m: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
+        return m / 0, v / 0
+
+
+@mistake
+class OneBetaForBoth(ByHand):
+    """`v` is corrected with `beta1`. Its correction is `1 - beta2**t`."""
+
+    def correct(self, m: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
+        return m / (1 - self.betas[0] ** self.t), v / (1 - self.betas[0] ** self.t)
+
+
+@mistake
+class WeightsSwapped(ByHand):
+    """The new gradient gets the weight `beta`, and the old mean `1 - beta`. It is the other way
+    round.
+    """
+
+    def average(self, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
+        return m.lerp_(g, self.betas[0]), v.lerp_(g * g, self.betas[1])
+
+
+@mistake
+class GradientAddedWhole(ByHand):
+    """The gradient and its square are added in full. Weight each by `1 - beta`."""
+
+    def average(self, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
+        return m.mul_(self.betas[0]).add_(g), v.mul_(self.betas[1]).add_(g * g)
+
+
+@mistake
+class EpsAfterTheDivision(ByHand):
+    """`eps` is added to the step. Put `sqrt(v_hat) + eps` in brackets."""
+
+    def direction(self, m: Tensor, v: Tensor) -> Tensor:
+        return m / v.sqrt() + self.eps / self.lr
+
+
+@mistake
+class NoEps(ByHand):
+    """`eps` is never added, so a gradient of zero would give 0 / 0."""
+
+    def direction(self, m: Tensor, v: Tensor) -> Tensor:
+        return m / v.sqrt()
+
+
+@mistake
+class NoRate(ByHand):
+    """`lr` has no effect. Multiply the step by it."""
+
+    def direction(self, m: Tensor, v: Tensor) -> Tensor:
+        return super().direction(m, v) / self.lr

@@ -41,15 +41,17 @@ def _by_hand(
     detach_update: bool = True,
     always_running: bool = False,
     always_update: bool = False,
+    batch_axis: int | None = 0,
 ) -> Tensor:
     """With no keyword given, the same as the reference."""
     if training or always_update:
         seen = x.detach() if detach_update else x
-        running_mean.lerp_(seen.mean(0), momentum)
+        running_mean.lerp_(seen.mean(batch_axis), momentum)
         running_var.lerp_(tracked(seen), momentum)
     mean, variance = running_mean, running_var
     if training and not always_running:
-        variance, mean = torch.var_mean(x.detach() if detach_batch else x, 0, correction=correction)
+        batch = x.detach() if detach_batch else x
+        variance, mean = torch.var_mean(batch, batch_axis, correction=correction)
     return gamma * (x - mean) / divisor(variance, eps) + beta
 
 
@@ -166,3 +168,60 @@ def tracks_the_deviation(*tensors: Tensor, **settings: Any) -> Tensor:
 def no_scale_or_shift(*tensors: Tensor, **settings: Any) -> Tensor:
     """`gamma` and `beta` have no effect. Apply them after normalising."""
     return reference(tensors[0], None, None, *tensors[3:], **settings)
+
+
+@mistake
+def mean_not_updated(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`running_var` is updated, but `running_mean` keeps its old values."""
+    return reference(*tensors[:3], tensors[3].clone(), tensors[4], **settings)
+
+
+@mistake
+def tracks_eps(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`eps` goes into `running_var`, so eval mode would add it twice. Track the variance alone."""
+    eps = settings.get("eps", 1e-5)
+    return _by_hand(*tensors, **settings, tracked=lambda x: x.var(0) + eps)
+
+
+@mistake
+def updated_statistics_in_training(*tensors: Tensor, **settings: Any) -> Tensor:
+    """In training you normalise with the running statistics that you have just updated. Use the
+    batch's own; the running ones are for eval mode.
+    """
+    return _by_hand(
+        *tensors, **settings, always_running=True, tracked=lambda x: x.var(0, correction=0)
+    )
+
+
+@mistake
+def batch_statistics_in_eval(*tensors: Tensor, **settings: Any) -> Tensor:
+    """In eval mode you normalise with the batch's statistics. Use the running ones."""
+    if not settings.get("training", True):
+        tensors = (*tensors[:3], *(statistic.clone() for statistic in tensors[3:]))
+    return always_training(*tensors, **settings)
+
+
+@mistake
+def over_everything(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You take one mean and one variance for the whole batch. Each column needs its own: use
+    `dim=0`.
+    """
+    return _by_hand(*tensors, **settings, batch_axis=None)
+
+
+@mistake
+def old_value_kept_whole(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The running statistics only ever gain the batch's share. Multiply the old value by `1 -
+    momentum`.
+    """
+    before = tensors[3].clone()
+    output = reference(*tensors, **settings)
+    if settings.get("training", True):
+        tensors[3].data += settings.get("momentum", 0.1) * before
+    return output
+
+
+@mistake
+def no_shift(*tensors: Tensor, **settings: Any) -> Tensor:
+    """`beta` is never added."""
+    return reference(*tensors[:2], None, *tensors[3:], **settings)

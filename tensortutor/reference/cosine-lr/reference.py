@@ -144,3 +144,22 @@ def rises(*args: Any, **kwargs: Any) -> float:
     use `1 + cos`.
     """
     return _schedule(*args, **kwargs, weight=lambda done: (1 - math.cos(math.pi * done)) / 2)
+
+
+@mistake
+def warm_up_over_the_total(*args: Any, **kwargs: Any) -> float:
+    """During the warm-up you divide by `total_steps`. Divide by `warmup_steps`."""
+    total = kwargs.get("total_steps") or args[1]
+    return _schedule(*args, **kwargs, ramp=lambda t, w, high, low: high * t / total)
+
+
+@mistake
+def progress_rounded_down(*args: Any, **kwargs: Any) -> float:
+    """The progress stays at 0 until the last step, because `//` rounds down. Use `/`."""
+    return _schedule(*args, **kwargs, progress=lambda t, w, total: (t - w) // (total - w))
+
+
+@mistake
+def bare_cosine(*args: Any, **kwargs: Any) -> float:
+    """The cosine ends at −1, so the rate falls below `min_lr`. Add 1 to it, and halve the sum."""
+    return _schedule(*args, **kwargs, weight=lambda done: math.cos(math.pi * done))

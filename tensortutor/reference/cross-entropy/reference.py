@@ -107,3 +107,23 @@ def mean_over_the_classes(logits: Tensor, targets: Tensor) -> Tensor:
 def not_normalised(logits: Tensor, targets: Tensor) -> Tensor:
     """You treat the logits as log-probabilities. Subtract each row's `logsumexp` first."""
     return F.nll_loss(logits, targets)
+
+
+@mistake
+def shifts_only_the_sum(logits: Tensor, targets: Tensor) -> Tensor:
+    """You subtract the maximum inside the sum, but not from the target's logit. It cancels only if
+    both are shifted.
+    """
+    return F.cross_entropy(logits, targets) - logits.amax(1).mean()
+
+
+@mistake
+def one_sum_for_the_batch(logits: Tensor, targets: Tensor) -> Tensor:
+    """The sum of the powers runs over the whole batch. Each row needs its own, along axis 1."""
+    return F.nll_loss(logits - logits.flatten().logsumexp(0), targets)
+
+
+@mistake
+def no_keepdim(logits: Tensor, targets: Tensor) -> Tensor:
+    """Each row's sum loses its axis, so it lines up with a column. Pass `keepdim=True`."""
+    return F.nll_loss(logits - logits.logsumexp(1), targets)

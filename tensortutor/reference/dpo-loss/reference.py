@@ -109,3 +109,27 @@ def sums_the_batch(*logps: Tensor, beta: float = 0.1) -> Tensor:
 def no_reduction(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """You return a loss for each pair. Return their mean."""
     return -F.logsigmoid(beta * _margin(*logps))
+
+
+@mistake
+def divides_the_logarithms(*logps: Tensor, beta: float = 0.1) -> Tensor:
+    """You divide one log-probability by another. The logarithm of a ratio is their difference."""
+    return -F.logsigmoid(beta * (logps[0] / logps[2] - logps[1] / logps[3])).mean()
+
+
+@mistake
+def logarithm_twice(*logps: Tensor, beta: float = 0.1) -> Tensor:
+    """The inputs are logarithms already. Subtract them, in place of taking `log` of a ratio."""
+    return reference(*((-logp).log() for logp in logps), beta)
+
+
+@mistake
+def adds_the_gains(*logps: Tensor, beta: float = 0.1) -> Tensor:
+    """The rejected answer's gain is added to the chosen one's. Subtract it."""
+    return reference(logps[0], logps[3], logps[2], logps[1], beta)
+
+
+@mistake
+def beta_on_one_gain(*logps: Tensor, beta: float = 0.1) -> Tensor:
+    """`beta` multiplies only the chosen answer's gain. Put the whole margin in brackets."""
+    return reference(beta * logps[0], logps[1], beta * logps[2], logps[3], 1)

@@ -125,3 +125,39 @@ class ModesSwapped(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.dropout(x, self.p, not self.training)
+
+
+@mistake
+class NeverTrains(reference):
+    """In training mode you return the input as it is. Test `self.training`: `self.eval` and
+    `self.train` are methods, and so always count as true.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x
+
+
+@mistake
+class NoZeros(ByHand):
+    """In training no value comes out as 0. Draw a random number for each value, compare it with
+    `p`, and multiply `x` by that mask.
+    """
+
+    def kept(self, x: Tensor) -> Tensor:
+        return torch.ones_like(x)
+
+
+@mistake
+class MissingBrackets(ByHand):
+    """`/ 1 - p` divides by 1 and then subtracts `p`. Write `/ (1 - p)`."""
+
+    def scale(self, x: Tensor) -> Tensor:
+        return x - self.p
+
+
+@mistake
+class ReturnsTheMask(reference):
+    """You return the mask. Multiply `x` by it."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(torch.ones_like(x)) if self.training else x

@@ -101,3 +101,11 @@ class Scaled(reference):
 
     def forward(self, indices: Tensor) -> Tensor:
         return self.weight[indices] * math.sqrt(self.weight.shape[1])
+
+
+@mistake
+class EqualRows(reference):
+    """All values of the table start equal, so all tokens look alike. Start it at random."""
+
+    def create(self, *shape: int) -> Tensor:
+        return nn.Parameter(torch.ones(shape))

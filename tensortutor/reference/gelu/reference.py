@@ -99,3 +99,15 @@ def factor_on_one_term(x: Tensor) -> Tensor:
 def no_square_root(x: Tensor) -> Tensor:
     """The factor inside `tanh` is the square root of `2 / pi`, and you leave out the root."""
     return _through_tanh(x, SLOPE**2 * (x + CUBIC * x**3))
+
+
+@mistake
+def root_of_two_outside(x: Tensor) -> Tensor:
+    """You divide the result of `erf` by the square root of 2. Divide its argument."""
+    return x / 2 * (1 + x.erf() / math.sqrt(2))
+
+
+@mistake
+def subtracts_the_erf(x: Tensor) -> Tensor:
+    """Negative values pass and positive ones vanish. Add `erf` to 1; do not subtract it."""
+    return x - F.gelu(x)

@@ -153,3 +153,47 @@ def returns_the_last_loss(
         last = loss_fn(model(x), y).item()
     _step(model, optimizer, loss_fn, micro_batches)
     return last / len(micro_batches)
+
+
+@mistake
+def divides_by_the_rows(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """You divide each loss by its number of rows, which `loss_fn` has done already. Divide by the
+    number of micro-batches.
+    """
+    count = len(micro_batches)
+    return _step(
+        model, optimizer, lambda output, y: loss_fn(output, y) * count / len(y), micro_batches
+    )
+
+
+@mistake
+def first_micro_batch_only(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """Only the first micro-batch counts. Is the `return` inside the loop?"""
+    count = len(micro_batches)
+    return _step(model, optimizer, lambda *pair: loss_fn(*pair) / count, micro_batches[:1])
+
+
+@mistake
+def backward_after_the_loop(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """`backward()` comes after the loop, so only the last micro-batch gives a gradient. Call it on
+    each loss.
+    """
+    optimizer.zero_grad()
+    losses = [loss_fn(model(x), y) / len(micro_batches) for x, y in micro_batches]
+    losses[-1].backward()
+    optimizer.step()
+    return sum(loss.item() for loss in losses)
+
+
+@mistake
+def no_backward(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """`backward()` is never called, so the step has no gradient to follow."""
+    return sum(loss_fn(model(x), y).item() for x, y in micro_batches) / len(micro_batches)

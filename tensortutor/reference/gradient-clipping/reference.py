@@ -118,3 +118,47 @@ def scales_the_values(parameters: list[Tensor], max_norm: float) -> float:
     for parameter in parameters:
         parameter.data *= min(1, max_norm / (norm + 1e-6))
     return norm
+
+
+@mistake
+def factor_upside_down(parameters: list[Tensor], max_norm: float) -> float:
+    """You multiply by `norm / max_norm`, so a long gradient grows. Turn the fraction over."""
+    norm = _norm(parameters)
+    for parameter in parameters:
+        parameter.grad *= max(1, norm / max_norm)
+    return norm
+
+
+@mistake
+def scales_the_short_ones(parameters: list[Tensor], max_norm: float) -> float:
+    """Short gradients are stretched, and long ones are left alone. Check your comparison, or use
+    `min` for `max`.
+    """
+    norm = _norm(parameters)
+    return always_scales(parameters, max_norm) if norm < max_norm else norm
+
+
+@mistake
+def squares_the_sum(parameters: list[Tensor], max_norm: float) -> float:
+    """You add up a gradient's values and then square. Square first."""
+    norm = math.hypot(*(p.grad.sum() for p in parameters))
+    return _clip_as_if(norm, parameters, max_norm)
+
+
+@mistake
+def mean_of_the_squares(parameters: list[Tensor], max_norm: float) -> float:
+    """You average each gradient's squares. The norm adds them up."""
+    norm = math.sqrt(sum(p.grad.square().mean() for p in parameters))
+    return _clip_as_if(norm, parameters, max_norm)
+
+
+@mistake
+def last_gradient_only(parameters: list[Tensor], max_norm: float) -> float:
+    """Your norm is that of the last gradient alone. Add each one's squares to the total."""
+    return _clip_as_if(_norm(parameters[-1:]), parameters, max_norm)
+
+
+@mistake
+def returns_the_factor(parameters: list[Tensor], max_norm: float) -> float:
+    """You return the factor by which you scale. Return the norm."""
+    return min(1.0, max_norm / (reference(parameters, max_norm) + 1e-6))

@@ -108,3 +108,29 @@ def mean_of_the_groups(*tensors: Tensor, **settings: Any) -> Tensor:
 def advantages_not_detached(*tensors: Tensor, **settings: Any) -> Tensor:
     """A gradient flows into `rewards`. The advantages are constants: detach them."""
     return _loss(*tensors, **settings, detached=False)
+
+
+@mistake
+def unbiased_in_larger_groups(*tensors: Tensor, **settings: Any) -> Tensor:
+    """Your standard deviation divides by one less than the group's size, which is `std`'s default.
+    Pass `correction=0`; a group of one then needs no special case.
+    """
+    return _loss(*tensors, **settings, divisor=lambda r, eps: r.std() + eps if len(r) > 1 else 1)
+
+
+@mistake
+def raw_rewards(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You weight the log-probabilities by the rewards themselves. Use the advantages."""
+    return _loss(*tensors, **settings, centred=False, divisor=lambda r, eps: 1)
+
+
+@mistake
+def probabilities(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You apply `exp` to `logps`. The advantages multiply the logarithms themselves."""
+    return _loss(tensors[0].exp(), *tensors[1:], **settings)
+
+
+@mistake
+def divides_by_the_groups(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You divide the sum by the number of groups. Take the mean over all answers."""
+    return _loss(*tensors, **settings, weight=lambda members: 1 / len(tensors[2].unique()))

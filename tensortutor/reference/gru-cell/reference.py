@@ -36,6 +36,8 @@ def _by_hand(
         "before the product": x_n + F.linear(r * h, weight_n, bias_n),
         "before the bias": x_n + r * F.linear(h, weight_n) + bias_n,
         "on both parts": r * (x_n + h_n),
+        "on the input": r * x_n + h_n,
+        "on the state itself": x_n + r * h,
         "nowhere": x_n + h_n,
     }
     return mix(z, candidate(inner[reset]), h)
@@ -109,3 +111,36 @@ def detached_state(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     Use `h` without detaching it.
     """
     return reference(x, h.detach(), *weights)
+
+
+@mistake
+def resets_the_input(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """The reset gate multiplies the input's part of the candidate. It belongs on the state's."""
+    return _by_hand(x, h, *weights, reset="on the input")
+
+
+@mistake
+def resets_the_bare_state(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """The candidate uses `r * h`. It needs `r * h_n`, the third block of the state's product."""
+    return _by_hand(x, h, *weights, reset="on the state itself")
+
+
+@mistake
+def keeps_the_product(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """The update gate keeps `h_n`, the third block of the state's product. It should keep `h`
+    itself.
+    """
+    h_n = F.linear(h, *weights[1::2]).chunk(3, dim=1)[2]
+    return _by_hand(x, h, *weights, mix=lambda z, n, _: (1 - z) * n + z * h_n)
+
+
+@mistake
+def raw_candidate(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """The candidate has no activation. It needs `tanh`."""
+    return _by_hand(x, h, *weights, candidate=torch.clone)
+
+
+@mistake
+def whole_candidate(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """The candidate is added in full. Weight it by `1 - z`."""
+    return _by_hand(x, h, *weights, mix=lambda z, n, h: n + z * h)

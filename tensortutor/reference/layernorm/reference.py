@@ -127,3 +127,51 @@ def detached_statistics(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-
         gamma * (x - x.detach().mean(-1, keepdim=True)) / (_variance(x.detach()) + eps).sqrt()
         + beta
     )
+
+
+@mistake
+def root_of_the_deviation(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """You take the root of the standard deviation, which is a root already. Use the variance."""
+    return gamma * _centred(x) / (_variance(x).sqrt() + eps).sqrt() + beta
+
+
+@mistake
+def sums_the_squares(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """Your variance is the sum of the squared differences. Take their mean."""
+    return gamma * _centred(x) / (_variance(x) * x.shape[-1] + eps).sqrt() + beta
+
+
+@mistake
+def variance_not_centred(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """Your variance is the mean of `x` squared. Subtract the mean before you square."""
+    return gamma * _centred(x) / (x.square().mean(-1, keepdim=True) + eps).sqrt() + beta
+
+
+@mistake
+def multiplies_by_the_root(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """You multiply by the standard deviation. Divide by `sqrt`, or multiply by `rsqrt`."""
+    return gamma * _centred(x) * (_variance(x) + eps).sqrt() + beta
+
+
+@mistake
+def missing_brackets(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """Only the mean is divided by the standard deviation. Put `x - mean` in brackets."""
+    return gamma * (x - x.mean(-1, keepdim=True) / (_variance(x) + eps).sqrt()) + beta
+
+
+@mistake
+def eps_after_the_division(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """`eps` is added to the result. It is added to the variance, under the root."""
+    return reference(x, gamma, beta, 0) + eps
+
+
+@mistake
+def over_all_but_the_batch(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """Your statistics run over every axis but the first. Take them along the last one only."""
+    return gamma * _along(x, tuple(range(1, x.ndim)) or -1, eps) + beta
+
+
+@mistake
+def scale_and_shift_swapped(x: Tensor, gamma: Tensor, beta: Tensor, eps: float = 1e-5) -> Tensor:
+    """You multiply by `beta` and add `gamma`. `gamma` is the scale, and `beta` the shift."""
+    return reference(x, beta, gamma, eps)

@@ -157,3 +157,97 @@ class NoStep(reference):
 
     def nn_linear(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
         return _train(x, y[:, None], 0, 1)
+
+
+@mistake
+class BiasReadFromTheFront(reference):
+    """In `closed_form` the column of ones comes last, but you take the first value for the bias."""
+
+    def closed_form(self, x: Tensor, y: Tensor) -> Fit:
+        w, b = super().closed_form(x, y)
+        return torch.cat([w[1:], b[None]]), w[0]
+
+
+@mistake
+class BiasReadFromTheEnd(reference):
+    """In `closed_form` the column of ones comes first, but you take the last value for the bias."""
+
+    def closed_form(self, x: Tensor, y: Tensor) -> Fit:
+        w, b = super().closed_form(x, y)
+        return torch.cat([b[None], w[:-1]]), w[-1]
+
+
+@mistake
+class NotFromZero(reference):
+    """With `lr` at 0, `gradient_descent` does not return zeros. Start `w` and `b` at zero, and
+    multiply each step by `lr`.
+    """
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        w, b = _descend(x, y, lr, steps)
+        return w + 1, b
+
+
+@mistake
+class BiasGradientSummed(reference):
+    """The gradient for `b` is a sum over the rows. Divide it by N too."""
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _descend(x, y, lr, steps, bias_rate=len(y))
+
+
+@mistake
+class BiasWithoutTheTwo(reference):
+    """The gradient for `b` lacks its factor 2."""
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _descend(x, y, lr, steps, bias_rate=0.5)
+
+
+@mistake
+class DividesByTheFeatures(reference):
+    """`gradient_descent` divides by the number of columns. N is the number of rows."""
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _descend(x, y, lr * len(y) / x.shape[1], steps)
+
+
+@mistake
+class OneStepShort(reference):
+    """`gradient_descent` takes one step fewer than `steps`."""
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _descend(x, y, lr, steps - 1)
+
+
+@mistake
+class OnlyOneStep(reference):
+    """`gradient_descent` stops after one step. Is the `return` inside the loop?"""
+
+    def gradient_descent(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _descend(x, y, lr, 1)
+
+
+@mistake
+class FixedRate(reference):
+    """`nn_linear` always trains at rate 0.01. Give the optimiser `lr`."""
+
+    def nn_linear(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _train(x, y[:, None], 0.01, steps)
+
+
+@mistake
+class TrainsTooLong(reference):
+    """`nn_linear` gets further than its arguments allow. Take `steps` steps, at rate `lr`."""
+
+    def nn_linear(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        return _train(x, y[:, None], 0.2, 130)
+
+
+@mistake
+class NoBackward(reference):
+    """`nn_linear` never calls `backward()`, so the layer keeps its starting weights."""
+
+    def nn_linear(self, x: Tensor, y: Tensor, lr: float, steps: int) -> Fit:
+        layer = nn.Linear(x.shape[1], 1)
+        return layer.weight[0], layer.bias[0]

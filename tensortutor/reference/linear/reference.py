@@ -30,8 +30,8 @@ class NoBias(reference):
 
 @mistake
 class NotTransposed(reference):
-    """You multiply by the weight the wrong way round. It is stored as `(out_features,
-    in_features)`, so the product needs its transpose.
+    """You multiply by the weight the wrong way round. Store it as `(out_features, in_features)`,
+    and transpose it for the product.
     """
 
     def forward(self, x: Tensor) -> Tensor:
@@ -108,3 +108,58 @@ class UninitialisedWeights(reference):
 
     def adjust(self) -> None:
         self.weight = torch.empty_like(self.weight, requires_grad=True)
+
+
+@mistake
+class UninitialisedBias(reference):
+    """`torch.empty` and `torch.Tensor(...)` only reserve memory. Start the bias at zero."""
+
+    def adjust(self) -> None:
+        self.bias = torch.empty_like(self.bias, requires_grad=True)
+
+
+@mistake
+class NothingInitialised(UninitialisedBias):
+    """`torch.empty` and `torch.Tensor(...)` only reserve memory. Start the weights at random, and
+    the bias at zero.
+    """
+
+    def adjust(self) -> None:
+        super().adjust()
+        self.weight = torch.empty_like(self.weight, requires_grad=True)
+
+
+@mistake
+class EqualWeights(reference):
+    """All weights start equal, so a layer's units would stay alike. Start them at random."""
+
+    def adjust(self) -> None:
+        nn.init.ones_(self.weight)
+
+
+@mistake
+class BiasIsNoLeaf(reference):
+    """An optimiser could not train `bias`. Scaling a tensor that already requires a gradient gives
+    one that is no leaf: scale first. In a module, wrap the result in `nn.Parameter`.
+    """
+
+    def adjust(self) -> None:
+        self.bias = self.bias * 0.1
+
+
+@mistake
+class NeitherIsLeaf(reference):
+    """An optimiser could train neither `weight` nor `bias`. Scale each before it requires a
+    gradient. In a module, wrap the results in `nn.Parameter`.
+    """
+
+    def adjust(self) -> None:
+        self.weight, self.bias = self.weight * 0.1, self.bias * 0.1
+
+
+@mistake
+class ReshapesTheWeight(reference):
+    """`view` and `reshape` keep the values in their order, so they do not transpose. Use `.T`."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x @ self.weight.view(x.shape[-1], -1) + self.bias

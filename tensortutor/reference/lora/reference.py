@@ -151,3 +151,51 @@ class ScaleRoundedDown(reference):
 
     def adjust(self) -> None:
         self.scale = self.alpha // self.rank
+
+
+@mistake
+class LearntScale(reference):
+    """One more value trains than the two matrices hold. `alpha / rank` is a constant, not an
+    `nn.Parameter`.
+    """
+
+    def adjust(self) -> None:
+        self.scale = nn.Parameter(torch.tensor(self.scale))
+
+
+@mistake
+class EqualValuesInA(reference):
+    """All values of `lora_A` start equal, so its rows would stay alike. Start it at random."""
+
+    def adjust(self) -> None:
+        nn.init.ones_(self.lora_A)
+
+
+@mistake
+class UninitialisedB(reference):
+    """`torch.empty` and `torch.Tensor(...)` only reserve memory. Start `lora_B` at zero."""
+
+    def adjust(self) -> None:
+        self.lora_B = nn.Parameter(torch.empty_like(self.lora_B))
+
+
+@mistake
+class ScaledAfterWrapping(reference):
+    """`model.parameters()` does not list `lora_A`, so no optimiser would see it. Wrap it in
+    `nn.Parameter` as the last step, after any scaling.
+    """
+
+    def adjust(self) -> None:
+        scaled = self.lora_A * 0.01
+        del self.lora_A
+        self.lora_A = scaled
+
+
+@mistake
+class OnlyTheBase(reference):
+    """The low-rank branch has no effect. Work it out in `forward`, and add it to the frozen layer's
+    output.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.linear(x)

@@ -25,6 +25,7 @@ def _by_hand(
     order: str = "ifgo",
     candidate: Activation = torch.tanh,
     forget: Activation = torch.sigmoid,
+    output: Activation = torch.sigmoid,
     shown: Callable[[Tensor, Tensor], Tensor] = lambda old, new: new.tanh(),
 ) -> State:
     """With no keyword given, the same as the reference."""
@@ -32,7 +33,7 @@ def _by_hand(
     total = F.linear(x, *weights[0::2]) + F.linear(h, *weights[1::2])
     block = dict(zip(order, total.chunk(4, dim=1), strict=True))
     new = forget(block["f"]) * c + block["i"].sigmoid() * candidate(block["g"])
-    return block["o"].sigmoid() * shown(c, new), new
+    return output(block["o"]) * shown(c, new), new
 
 
 @mistake
@@ -118,3 +119,39 @@ def detached_state(x: Tensor, state: State, *weights: Tensor) -> State:
     learn. Use `h` and `c` without detaching them.
     """
     return reference(x, (state[0].detach(), state[1].detach()), *weights)
+
+
+@mistake
+def reads_c_first(x: Tensor, state: State, *weights: Tensor) -> State:
+    """You take `state` for `(c, h)`. The hidden state comes first."""
+    return reference(x, state[::-1], *weights)
+
+
+@mistake
+def returns_the_old_cell(x: Tensor, state: State, *weights: Tensor) -> State:
+    """You return the old cell state. Return the new one, from which you made `h`."""
+    return reference(x, state, *weights)[0], state[1]
+
+
+@mistake
+def raw_candidate(x: Tensor, state: State, *weights: Tensor) -> State:
+    """The candidate has no activation. It needs `tanh`."""
+    return _by_hand(x, state, *weights, candidate=torch.clone)
+
+
+@mistake
+def candidate_activated_twice(x: Tensor, state: State, *weights: Tensor) -> State:
+    """The candidate goes through a sigmoid as well as `tanh`. Only the gates get the sigmoid."""
+    return _by_hand(x, state, *weights, candidate=lambda g: g.sigmoid().tanh())
+
+
+@mistake
+def raw_output_gate(x: Tensor, state: State, *weights: Tensor) -> State:
+    """The output gate has no activation. It needs a sigmoid."""
+    return _by_hand(x, state, *weights, output=torch.clone)
+
+
+@mistake
+def sigmoid_of_the_cell(x: Tensor, state: State, *weights: Tensor) -> State:
+    """The new `h` is made from a sigmoid of the cell state. It needs `tanh`."""
+    return _by_hand(x, state, *weights, shown=lambda old, new: new.sigmoid())

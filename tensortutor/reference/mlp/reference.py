@@ -110,3 +110,28 @@ class GateUsedTwice(reference):
 
     def combine(self, gate: Tensor, up: Tensor) -> Tensor:
         return F.silu(gate) * gate
+
+
+@mistake
+class OneLayerForBoth(reference):
+    """`gate_proj` and `up_proj` are one and the same layer. Build an `nn.Linear` for each."""
+
+    def __init__(self, d_model: int, d_ff: int) -> None:
+        super().__init__(d_model, d_ff)
+        self.up_proj = self.gate_proj
+
+
+@mistake
+class ActivatesTheInput(reference):
+    """SiLU is applied to `x`, before `gate_proj`. It comes after."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.down_proj(self.gate_proj(F.silu(x)) * self.up_proj(x))
+
+
+@mistake
+class NoDownProjection(reference):
+    """`down_proj` plays no part. It takes the product back to `d_model`."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.combine(self.gate_proj(x), self.up_proj(x))

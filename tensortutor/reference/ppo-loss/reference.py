@@ -136,3 +136,25 @@ def clips_around_zero(*tensors: Tensor, **settings: Any) -> Tensor:
     """
     width = settings.get("clip_ratio", 0.2)
     return _loss(*tensors, gain=lambda r, _, a: (r * a).minimum(r.clamp(-width, width) * a))
+
+
+@mistake
+def clips_the_product(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You clip the ratio times the advantage. Clip the ratio alone, and then multiply."""
+    width = settings.get("clip_ratio", 0.2)
+    return _loss(
+        *tensors, gain=lambda r, _, a: (r * a).minimum((r * a).clamp(1 - width, 1 + width))
+    )
+
+
+@mistake
+def clipped_term_without_advantage(*tensors: Tensor, **settings: Any) -> Tensor:
+    """The clipped ratio is not multiplied by the advantage. Both terms are."""
+    return _loss(*tensors, **settings, gain=lambda r, clipped, a: (r * a).minimum(clipped))
+
+
+@mistake
+def normalises_the_advantages(*tensors: Tensor, **settings: Any) -> Tensor:
+    """You normalise the advantages, as many trainers do beforehand. Here, use them as they are."""
+    new, old, given = tensors
+    return _loss(new, old, (given - given.mean()) / (given.std() + 1e-8), **settings)

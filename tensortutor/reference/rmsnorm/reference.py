@@ -104,3 +104,41 @@ def no_keepdim(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
 def divides_by_the_weight(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
     """You divide by `weight`. Multiply by it."""
     return reference(x, 1 / weight, eps)
+
+
+@mistake
+def over_the_batch(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """Your mean runs over the batch. Take it along the last axis."""
+    return weight * x / (_mean_square(x, 0) + eps).sqrt()
+
+
+@mistake
+def divides_by_the_length(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """You divide by the vector's length. The root mean square is that over `sqrt(D)`, and `eps`
+    belongs under its root.
+    """
+    return weight * x / (x.norm(dim=-1, keepdim=True) + eps)
+
+
+@mistake
+def unbiased_variance(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """`var` measures distance from the mean, and divides by D − 1. Take the mean of the squares."""
+    return weight * x / (x.var(-1, keepdim=True) + eps).sqrt()
+
+
+@mistake
+def no_square(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """The values are never squared, so their mean can be negative, and its root NaN."""
+    return weight * x / (x.mean(-1, keepdim=True) + eps).sqrt()
+
+
+@mistake
+def one_plus_weight(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """You scale by `1 + weight`, as Gemma does. Here the scale is `weight` itself."""
+    return reference(x, 1 + weight, eps)
+
+
+@mistake
+def adds_the_weight(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
+    """You add `weight`. Multiply by it."""
+    return F.rms_norm(x, x.shape[-1:], eps=eps) + weight

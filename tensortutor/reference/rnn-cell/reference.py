@@ -74,3 +74,22 @@ def detached_state(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     Use `h` without detaching it.
     """
     return reference(x, h.detach(), *weights)
+
+
+@mistake
+def state_outside_the_tanh(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """`tanh` covers only the input's part. Its brackets go round the whole sum."""
+    from_input, from_state = _parts(x, h, *weights)
+    return from_input.tanh() + from_state
+
+
+@mistake
+def input_weight_not_transposed(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """`weight_ih` is not transposed. It has a row for each output."""
+    return reference(x, h, weights[0].T, *weights[1:])
+
+
+@mistake
+def nothing_transposed(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """Neither weight is transposed. Both have a row for each output."""
+    return reference(x, h, weights[0].T, weights[1].T, *weights[2:])

@@ -102,3 +102,11 @@ def shift_above_only(x: Tensor, dim: int = -1) -> Tensor:
 def log_probabilities(x: Tensor, dim: int = -1) -> Tensor:
     """You return the logarithms of the probabilities. Apply `exp` to them."""
     return torch.log_softmax(x, dim)
+
+
+@mistake
+def shifts_by_the_absolute_value(x: Tensor, dim: int = -1) -> Tensor:
+    """You subtract the largest absolute value, so very negative scores underflow to 0 / 0. Subtract
+    the maximum itself, with its sign.
+    """
+    return _normalised(x - x.abs().amax(dim, keepdim=True), dim)

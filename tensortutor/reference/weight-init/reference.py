@@ -93,3 +93,49 @@ def keeps_the_old_values(weight: Tensor) -> Tensor:
     add to them.
     """
     return weight.mul_(math.sqrt(2 / weight.shape[1]))
+
+
+@mistake
+def two_outside_the_root(weight: Tensor) -> Tensor:
+    """Your standard deviation is `2 / sqrt(fan_in)`. The 2 belongs under the root."""
+    return weight.normal_(0, 2 / math.sqrt(weight.shape[1]))
+
+
+@mistake
+def fan_in_outside_the_root(weight: Tensor) -> Tensor:
+    """Your standard deviation is `sqrt(2) / fan_in`. fan_in belongs under the root."""
+    return weight.normal_(0, math.sqrt(2) / weight.shape[1])
+
+
+@mistake
+def counts_every_value(weight: Tensor) -> Tensor:
+    """You divide by the number of all weights. fan_in is `weight.shape[1]`."""
+    return weight.normal_(0, math.sqrt(2 / weight.numel()))
+
+
+@mistake
+def upside_down(weight: Tensor) -> Tensor:
+    """Your weights grow with the number of inputs. Their variance is `2 / fan_in`."""
+    return weight.normal_(0, math.sqrt(weight.shape[1] / 2))
+
+
+@mistake
+def off_centre(weight: Tensor) -> Tensor:
+    """The spread is right, but the mean is not 0."""
+    return reference(weight).add_(1)
+
+
+@mistake
+def no_spread(weight: Tensor) -> Tensor:
+    """All weights get one value. Draw a number for each, with a standard deviation above 0:
+    `normal_` takes it second, and `2 // fan_in` is 0.
+    """
+    return weight.zero_()
+
+
+@mistake
+def shared_draws(weight: Tensor) -> Tensor:
+    """Many weights get the same number, as when one row is broadcast. Draw in the full shape of
+    `weight`.
+    """
+    return weight.copy_(reference(weight[:1].clone()))
