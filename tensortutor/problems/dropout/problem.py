@@ -50,7 +50,7 @@ def _all_near(values: Tensor, wanted: float) -> bool:
     return bool(((values / wanted - 1).abs() < 1e-4).all())
 
 
-def _neighbours(dropped: Tensor) -> list[tuple[Tensor, Tensor]]:
+def _neighbours(dropped: Tensor) -> list[tuple[Tensor, ...]]:
     """For each axis, its even and its odd places. Every size is even."""
     return [dropped.unfold(axis, 2, 2).unbind(-1) for axis in range(dropped.ndim)]
 

@@ -47,7 +47,8 @@ def many_micro_batches(rng: Rng) -> Call:
 @problem.hidden
 def several_steps(rng: Rng) -> Call:
     """Three steps in a row, with momentum and another rate."""
-    return _regression(rng, *rng.sizes(2, 3, 5), calls=3, momentum=0.9, lr=0.05)
+    count, rows = rng.sizes(2, 3, 5)
+    return _regression(rng, count, rows, calls=3, momentum=0.9, lr=0.05)
 
 
 @problem.hidden

@@ -25,7 +25,7 @@ def _shuffled(rng: Rng, names: Sequence[int]) -> list[int]:
     """Groups that all differ in size."""
     sizes = rng.sizes(len(names), 3, 5)
     ids = [name for name, size in zip(names, sizes, strict=True) for _ in range(size)]
-    return rng.numpy.permutation(ids).tolist()
+    return [int(name) for name in rng.numpy.permutation(ids)]
 
 
 @problem.example

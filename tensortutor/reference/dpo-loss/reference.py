@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -15,6 +17,10 @@ def reference(
     beta: float = 0.1,
 ) -> Tensor:
     logps = policy_chosen_logps, policy_rejected_logps, ref_chosen_logps, ref_rejected_logps
+    return _loss(logps, beta)
+
+
+def _loss(logps: Sequence[Tensor], beta: float) -> Tensor:
     logits = beta * _margin(*logps)
     return F.binary_cross_entropy_with_logits(logits, torch.ones_like(logits))
 
@@ -26,7 +32,7 @@ def _margin(chosen: Tensor, rejected: Tensor, ref_chosen: Tensor, ref_rejected: 
 @mistake
 def no_minus(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """The sign is wrong. The log-sigmoid is to be raised, so the loss is minus it."""
-    return -reference(*logps, beta)
+    return -_loss(logps, beta)
 
 
 @mistake
@@ -34,7 +40,7 @@ def prefers_the_rejected(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """The margin is the wrong way round, so training would favour the rejected answers. It is
     chosen minus rejected.
     """
-    return reference(*logps, -beta)
+    return _loss(logps, -beta)
 
 
 @mistake
@@ -58,31 +64,31 @@ def missing_brackets(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """`ref_rejected_logps` has the wrong sign. It is subtracted inside a term that is itself
     subtracted.
     """
-    return reference(*logps[:3], -logps[3], beta)
+    return reference(logps[0], logps[1], logps[2], -logps[3], beta)
 
 
 @mistake
 def no_beta(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """`beta` has no effect. Multiply the margin by it."""
-    return reference(*logps, 1)
+    return _loss(logps, 1)
 
 
 @mistake
 def fixed_beta(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """You always use 0.1. Use the argument `beta`."""
-    return reference(*logps)
+    return _loss(logps, 0.1)
 
 
 @mistake
 def divides_by_beta(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """You divide the margin by `beta`. Multiply by it."""
-    return reference(*logps, 1 / beta)
+    return _loss(logps, 1 / beta)
 
 
 @mistake
 def beta_outside(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """`beta` multiplies the loss. It belongs inside the sigmoid."""
-    return beta * reference(*logps, 1)
+    return beta * _loss(logps, 1)
 
 
 @mistake
@@ -102,7 +108,7 @@ def averages_the_margins(*logps: Tensor, beta: float = 0.1) -> Tensor:
 @mistake
 def sums_the_batch(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """You add up the pairs' losses. Take their mean."""
-    return reference(*logps, beta) * len(logps[0])
+    return _loss(logps, beta) * len(logps[0])
 
 
 @mistake
@@ -120,7 +126,7 @@ def divides_the_logarithms(*logps: Tensor, beta: float = 0.1) -> Tensor:
 @mistake
 def logarithm_twice(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """The inputs are logarithms already. Subtract them, in place of taking `log` of a ratio."""
-    return reference(*((-logp).log() for logp in logps), beta)
+    return _loss([(-logp).log() for logp in logps], beta)
 
 
 @mistake

@@ -58,7 +58,7 @@ def no_plus_one(x: Tensor) -> Tensor:
 @mistake
 def only_the_probability(x: Tensor) -> Tensor:
     """You return the probability Φ(x). GELU is `x` times that."""
-    return torch.special.ndtr(x)
+    return (1 + (x / math.sqrt(2)).erf()) / 2
 
 
 @mistake

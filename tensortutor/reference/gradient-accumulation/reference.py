@@ -123,7 +123,7 @@ def never_steps(*args: Any) -> float:
 
 
 @mistake
-def returns_a_tensor(*args: Any) -> float:
+def returns_a_tensor(*args: Any) -> Tensor:
     """You return a tensor. Use `.item()`: a `float` keeps no graph alive when the caller adds it to
     a log.
     """

@@ -12,8 +12,17 @@ def reference(parameters: list[Tensor], max_norm: float) -> float:
     return nn.utils.clip_grad_norm_(parameters, max_norm).item()
 
 
+def _gradients(parameters: list[Tensor]) -> list[Tensor]:
+    return [p.grad for p in parameters if p.grad is not None]
+
+
+def _scale(parameters: list[Tensor], factor: Tensor | float) -> None:
+    for gradient in _gradients(parameters):
+        gradient.mul_(factor)
+
+
 def _norm(parameters: list[Tensor]) -> float:
-    return nn.utils.get_total_norm([p.grad for p in parameters]).item()
+    return nn.utils.get_total_norm(_gradients(parameters)).item()
 
 
 def _clip_as_if(norm: float, parameters: list[Tensor], max_norm: float) -> float:
@@ -70,8 +79,7 @@ def norm_of_the_values(parameters: list[Tensor], max_norm: float) -> float:
 def always_scales(parameters: list[Tensor], max_norm: float) -> float:
     """Short gradients are stretched to `max_norm`. Scale only when the norm is over the limit."""
     norm = _norm(parameters)
-    for parameter in parameters:
-        parameter.grad *= max_norm / (norm + 1e-6)
+    _scale(parameters, max_norm / (norm + 1e-6))
     return norm
 
 
@@ -81,8 +89,7 @@ def always_divides(parameters: list[Tensor], max_norm: float) -> float:
     the norm is over the limit.
     """
     norm = _norm(parameters)
-    for parameter in parameters:
-        parameter.grad = parameter.grad * max_norm / norm
+    _scale(parameters, torch.tensor(max_norm) / norm)
     return norm
 
 
@@ -124,8 +131,7 @@ def scales_the_values(parameters: list[Tensor], max_norm: float) -> float:
 def factor_upside_down(parameters: list[Tensor], max_norm: float) -> float:
     """You multiply by `norm / max_norm`, so a long gradient grows. Turn the fraction over."""
     norm = _norm(parameters)
-    for parameter in parameters:
-        parameter.grad *= max(1, norm / max_norm)
+    _scale(parameters, max(1, norm / max_norm))
     return norm
 
 
@@ -141,14 +147,14 @@ def scales_the_short_ones(parameters: list[Tensor], max_norm: float) -> float:
 @mistake
 def squares_the_sum(parameters: list[Tensor], max_norm: float) -> float:
     """You add up a gradient's values and then square. Square first."""
-    norm = math.hypot(*(p.grad.sum() for p in parameters))
+    norm = math.hypot(*(g.sum().item() for g in _gradients(parameters)))
     return _clip_as_if(norm, parameters, max_norm)
 
 
 @mistake
 def mean_of_the_squares(parameters: list[Tensor], max_norm: float) -> float:
     """You average each gradient's squares. The norm adds them up."""
-    norm = math.sqrt(sum(p.grad.square().mean() for p in parameters))
+    norm = math.sqrt(sum(g.square().mean().item() for g in _gradients(parameters)))
     return _clip_as_if(norm, parameters, max_norm)
 
 

@@ -11,19 +11,23 @@ class reference(nn.Module):
     def __init__(self, in_features: int, out_features: int, rank: int, alpha: float = 1.0) -> None:
         super().__init__()
         self.linear = nn.Linear(in_features, out_features).requires_grad_(False)
-        self.lora_A = nn.Parameter(torch.randn(rank, in_features))
+        self.lora_A: Tensor = nn.Parameter(torch.randn(rank, in_features))
         self.lora_B = nn.Parameter(torch.zeros(out_features, rank))
-        self.rank, self.alpha, self.scale = rank, alpha, alpha / rank
+        self.rank, self.alpha = rank, alpha
+        self.scale: Tensor | float = alpha / rank
         self.adjust()
 
     def adjust(self) -> None:
         """Where a mistake departs from the right construction."""
 
+    def base(self, x: Tensor) -> Tensor:
+        return self.linear.forward(x)
+
     def change(self, x: Tensor) -> Tensor:
         return F.linear(x, self.lora_B @ self.lora_A)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.linear(x) + self.scale * self.change(x)
+        return self.base(x) + self.scale * self.change(x)
 
 
 @mistake
@@ -116,7 +120,7 @@ class ScalesBothBranches(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.scale * (self.linear(x) + self.change(x))
+        return self.scale * (self.base(x) + self.change(x))
 
 
 @mistake
@@ -142,7 +146,7 @@ class BaseUnderNoGrad(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.linear(x).detach() + self.scale * self.change(x)
+        return self.base(x).detach() + self.scale * self.change(x)
 
 
 @mistake
@@ -198,4 +202,4 @@ class OnlyTheBase(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.linear(x)
+        return self.base(x)

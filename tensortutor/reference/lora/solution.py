@@ -20,4 +20,5 @@ class LoRALinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         narrow = x @ self.lora_A.T
-        return self.linear(x) + self.scale * (narrow @ self.lora_B.T)
+        frozen: Tensor = self.linear(x)
+        return frozen + self.scale * (narrow @ self.lora_B.T)

@@ -14,7 +14,8 @@ class reference(nn.Module):
         self.down_proj = nn.Linear(d_ff, d_model, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.down_proj(self.combine(self.gate_proj(x), self.up_proj(x)))
+        output: Tensor = self.down_proj(self.combine(self.gate_proj(x), self.up_proj(x)))
+        return output
 
     def combine(self, gate: Tensor, up: Tensor) -> Tensor:
         return F.silu(gate) * up
@@ -126,7 +127,8 @@ class ActivatesTheInput(reference):
     """SiLU is applied to `x`, before `gate_proj`. It comes after."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.down_proj(self.gate_proj(F.silu(x)) * self.up_proj(x))
+        output: Tensor = self.down_proj(self.gate_proj(F.silu(x)) * self.up_proj(x))
+        return output
 
 
 @mistake

@@ -32,25 +32,25 @@ def _loss(
 
 
 @mistake
-def no_minus(*tensors: Tensor, **settings: Any) -> Tensor:
+def no_minus(*tensors: Any, **settings: Any) -> Tensor:
     """The sign is wrong. The objective is to be raised, so the loss is minus it."""
     return -_loss(*tensors, **settings)
 
 
 @mistake
-def sums_the_batch(*tensors: Tensor, **settings: Any) -> Tensor:
+def sums_the_batch(*tensors: Any, **settings: Any) -> Tensor:
     """You add up the actions' terms. Take their mean."""
     return _loss(*tensors, **settings) * len(tensors[0])
 
 
 @mistake
-def no_clipping(*tensors: Tensor, **settings: Any) -> Tensor:
+def no_clipping(*tensors: Any, **settings: Any) -> Tensor:
     """Nothing is clipped, so one batch could move the policy without limit."""
     return _loss(*tensors, **settings, gain=lambda r, clipped, a: r * a)
 
 
 @mistake
-def always_clipped(*tensors: Tensor, **settings: Any) -> Tensor:
+def always_clipped(*tensors: Any, **settings: Any) -> Tensor:
     """You use only the clipped term, so a change in the wrong direction gets no gradient to undo
     it. Take the minimum of both terms.
     """
@@ -58,13 +58,13 @@ def always_clipped(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def takes_the_maximum(*tensors: Tensor, **settings: Any) -> Tensor:
+def takes_the_maximum(*tensors: Any, **settings: Any) -> Tensor:
     """You take the larger term. PPO is pessimistic, and takes the smaller."""
     return _loss(*tensors, **settings, gain=lambda r, clipped, a: (r * a).maximum(clipped * a))
 
 
 @mistake
-def minimum_of_the_ratios(*tensors: Tensor, **settings: Any) -> Tensor:
+def minimum_of_the_ratios(*tensors: Any, **settings: Any) -> Tensor:
     """You take the smaller ratio and then multiply, which is wrong for a negative advantage.
     Multiply first.
     """
@@ -72,7 +72,7 @@ def minimum_of_the_ratios(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def minimum_of_the_means(*tensors: Tensor, **settings: Any) -> Tensor:
+def minimum_of_the_means(*tensors: Any, **settings: Any) -> Tensor:
     """You average each term and then take the minimum. Take it for each action, and
     average last.
     """
@@ -84,13 +84,13 @@ def minimum_of_the_means(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def no_exp(*tensors: Tensor, **settings: Any) -> Tensor:
+def no_exp(*tensors: Any, **settings: Any) -> Tensor:
     """You use the difference of the log-probabilities as the ratio. The ratio is `exp` of that."""
     return _loss(*tensors, **settings, ratio=lambda new, old: new - old)
 
 
 @mistake
-def divides_the_logarithms(*tensors: Tensor, **settings: Any) -> Tensor:
+def divides_the_logarithms(*tensors: Any, **settings: Any) -> Tensor:
     """You divide one log-probability by the other. The ratio of the probabilities is `exp` of their
     difference.
     """
@@ -98,31 +98,31 @@ def divides_the_logarithms(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def ratio_upside_down(*tensors: Tensor, **settings: Any) -> Tensor:
+def ratio_upside_down(*tensors: Any, **settings: Any) -> Tensor:
     """Your ratio is old over new. It should be new over old."""
     return _loss(*tensors, **settings, ratio=lambda new, old: (old - new).exp())
 
 
 @mistake
-def fixed_clip_ratio(*tensors: Tensor, **settings: Any) -> Tensor:
+def fixed_clip_ratio(*tensors: Any, **settings: Any) -> Tensor:
     """You always clip at 0.8 and 1.2. Use the argument `clip_ratio`."""
     return _loss(*tensors)
 
 
 @mistake
-def nothing_detached(*tensors: Tensor, **settings: Any) -> Tensor:
+def nothing_detached(*tensors: Any, **settings: Any) -> Tensor:
     """Gradients flow into `old_logps` and `advantages`. Both are constants here: detach them."""
     return _loss(*tensors, **settings, constant=[])
 
 
 @mistake
-def old_policy_not_detached(*tensors: Tensor, **settings: Any) -> Tensor:
+def old_policy_not_detached(*tensors: Any, **settings: Any) -> Tensor:
     """A gradient flows into `old_logps`. The old policy is a constant: detach it."""
     return _loss(*tensors, **settings, constant=["advantages"])
 
 
 @mistake
-def advantages_not_detached(*tensors: Tensor, **settings: Any) -> Tensor:
+def advantages_not_detached(*tensors: Any, **settings: Any) -> Tensor:
     """A gradient flows into `advantages`, so training would change the critic to flatter the
     policy. Detach them.
     """
@@ -130,7 +130,7 @@ def advantages_not_detached(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def clips_around_zero(*tensors: Tensor, **settings: Any) -> Tensor:
+def clips_around_zero(*tensors: Any, **settings: Any) -> Tensor:
     """You clip the ratio to a range around 0. An unchanged policy has ratio 1, so the range lies
     around 1.
     """
@@ -139,7 +139,7 @@ def clips_around_zero(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def clips_the_product(*tensors: Tensor, **settings: Any) -> Tensor:
+def clips_the_product(*tensors: Any, **settings: Any) -> Tensor:
     """You clip the ratio times the advantage. Clip the ratio alone, and then multiply."""
     width = settings.get("clip_ratio", 0.2)
     return _loss(
@@ -148,13 +148,13 @@ def clips_the_product(*tensors: Tensor, **settings: Any) -> Tensor:
 
 
 @mistake
-def clipped_term_without_advantage(*tensors: Tensor, **settings: Any) -> Tensor:
+def clipped_term_without_advantage(*tensors: Any, **settings: Any) -> Tensor:
     """The clipped ratio is not multiplied by the advantage. Both terms are."""
     return _loss(*tensors, **settings, gain=lambda r, clipped, a: (r * a).minimum(clipped))
 
 
 @mistake
-def normalises_the_advantages(*tensors: Tensor, **settings: Any) -> Tensor:
+def normalises_the_advantages(*tensors: Any, **settings: Any) -> Tensor:
     """You normalise the advantages, as many trainers do beforehand. Here, use them as they are."""
     new, old, given = tensors
     return _loss(new, old, (given - given.mean()) / (given.std() + 1e-8), **settings)

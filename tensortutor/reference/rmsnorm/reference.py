@@ -117,7 +117,7 @@ def divides_by_the_length(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tenso
     """You divide by the vector's length. The root mean square is that over `sqrt(D)`, and `eps`
     belongs under its root.
     """
-    return weight * x / (x.norm(dim=-1, keepdim=True) + eps)
+    return weight * x / (x.square().sum(-1, keepdim=True).sqrt() + eps)
 
 
 @mistake

@@ -21,7 +21,7 @@ def _parts(x: Tensor, h: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
 @mistake
 def no_activation(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     """There is no `tanh`, so the state could grow without limit."""
-    return sum(_parts(x, h, *weights))
+    return torch.add(*_parts(x, h, *weights))
 
 
 @mistake
@@ -33,13 +33,13 @@ def relu(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
 @mistake
 def sigmoid(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     """You use a sigmoid. This cell uses `tanh`, so that the state can be negative."""
-    return sum(_parts(x, h, *weights)).sigmoid()
+    return torch.add(*_parts(x, h, *weights)).sigmoid()
 
 
 @mistake
 def tanh_of_each_part(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     """You apply `tanh` to each part and then add. Add first, and apply it once."""
-    return sum(part.tanh() for part in _parts(x, h, *weights))
+    return torch.stack(_parts(x, h, *weights)).tanh().sum(0)
 
 
 @mistake
