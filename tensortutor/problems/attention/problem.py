@@ -82,4 +82,4 @@ def small_scores_only(arguments: dict[str, Any]) -> bool:
     """Your code goes wrong only when scores are in the hundreds. Subtract each row's maximum before
     `exp`.
     """
-    return arguments["Q"].max() < 20
+    return bool(arguments["Q"].max() < 20)

@@ -150,4 +150,4 @@ def beam_of_one_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only with a beam of one. Check how sequences are ranked: by the sum of
     their log-probabilities, with the largest first.
     """
-    return arguments["beam_width"] == 1
+    return bool(arguments["beam_width"] == 1)

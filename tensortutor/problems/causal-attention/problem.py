@@ -70,4 +70,4 @@ def small_scores_only(arguments: dict[str, Any]) -> bool:
     """Your code goes wrong only when scores are in the hundreds. Hide the future with `-inf`, not a
     small stand-in, and do so before the softmax takes each row's maximum.
     """
-    return arguments["Q"].max() < 20
+    return bool(arguments["Q"].max() < 20)

@@ -88,4 +88,4 @@ def one_block_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when one block holds everything. Check how a block is sliced, and
     that its weights and the old sums are measured against the same new maximum.
     """
-    return arguments["Q"].shape[1] <= arguments["block_size"]
+    return bool(arguments["Q"].shape[1] <= arguments["block_size"])

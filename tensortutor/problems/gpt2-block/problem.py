@@ -41,4 +41,4 @@ def one_head_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only with one head. Check how the heads are split and joined, and that the
     scale uses `d_k`.
     """
-    return arguments["num_heads"] == 1
+    return bool(arguments["num_heads"] == 1)

@@ -60,4 +60,4 @@ def similarities_wrong(arguments: dict[str, Any]) -> bool:
     """Your code is right only for a single token, whose similarity cancels. Check that `Q` and `K`
     each go through `elu(x) + 1`, and that the sums run over the positions.
     """
-    return arguments["Q"].shape[1] == 1
+    return bool(arguments["Q"].shape[1] == 1)

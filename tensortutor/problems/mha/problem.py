@@ -70,7 +70,7 @@ def one_head_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only with one head. Check how the heads are split and joined, and that the
     scale uses `d_k`.
     """
-    return arguments["num_heads"] == 1
+    return bool(arguments["num_heads"] == 1)
 
 
 @problem.pattern
@@ -86,4 +86,4 @@ def equal_lengths_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when there are as many keys as queries. The keys and values have a
     length of their own, and the result has the queries'.
     """
-    return arguments["Q"].shape == arguments["K"].shape
+    return bool(arguments["Q"].shape == arguments["K"].shape)

@@ -56,7 +56,7 @@ def one_expert_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when a token uses one expert. Check that each chosen expert gets its
     own gate, and that the results are added.
     """
-    return arguments["top_k"] == 1
+    return bool(arguments["top_k"] == 1)
 
 
 @problem.pattern
@@ -64,4 +64,4 @@ def wrong_experts_chosen(arguments: dict[str, Any]) -> bool:
     """Your code is right only when every expert is used. Check that you choose the highest scores,
     and that the softmax runs over those alone.
     """
-    return arguments["top_k"] == arguments["num_experts"]
+    return bool(arguments["top_k"] == arguments["num_experts"])

@@ -47,4 +47,4 @@ def frequencies_wrong(arguments: dict[str, Any]) -> bool:
     """Your code is right for one pair of features, and not for several. Check the frequencies,
     `10000 ** (-2 * i / D)`, and which features form a pair.
     """
-    return arguments["q"].shape[1] == 1 or arguments["q"].shape[2] == 2
+    return bool(arguments["q"].shape[1] == 1 or arguments["q"].shape[2] == 2)

@@ -48,4 +48,4 @@ def one_patch_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the image is one patch. Check the cutting: the two axes that
     count patches come before the channels and the pixels.
     """
-    return arguments["img_size"] == arguments["patch_size"]
+    return bool(arguments["img_size"] == arguments["patch_size"])

@@ -10,7 +10,8 @@ class reference(nn.Module):
         self.attention = nn.MultiheadAttention(d_model, num_heads, batch_first=True)
 
     def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
-        return self.attention(x_q, x_kv, x_kv)[0]
+        output: Tensor = self.attention(x_q, x_kv, x_kv)[0]
+        return output
 
 
 class _InSteps(nn.Module):
@@ -25,10 +26,11 @@ class _InSteps(nn.Module):
         return self.q(x_q), self.k(x_kv), self.v(x_kv)
 
     def split(self, x: Tensor) -> Tensor:
-        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(x, -1, (self.heads, -1)).transpose(1, 2)
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.o(heads.transpose(1, 2).flatten(2))
+        output: Tensor = self.o(heads.transpose(1, 2).flatten(2))
+        return output
 
     def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
         q, k, v = map(self.split, self.project(x_q, x_kv))
@@ -104,7 +106,8 @@ class JoinedWithoutTranspose(_InSteps):
     """
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.o(heads.reshape(len(heads), heads.shape[2], -1))
+        output: Tensor = self.o(heads.reshape(len(heads), heads.shape[2], -1))
+        return output
 
 
 @mistake

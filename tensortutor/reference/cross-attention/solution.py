@@ -23,4 +23,5 @@ class MultiHeadCrossAttention(nn.Module):
         k, v = self.to_keys_and_values(x_kv).unflatten(-1, (2, self.num_heads, -1)).unbind(2)
         scores = torch.einsum("bqhd,bkhd->bhqk", q, k) / math.sqrt(q.shape[-1])
         heads = torch.einsum("bhqk,bkhd->bqhd", scores.softmax(dim=-1), v)
-        return self.to_output(heads.flatten(2))
+        output: Tensor = self.to_output(heads.flatten(2))
+        return output

@@ -20,11 +20,13 @@ class reference(nn.Module):
         return torch.ones(length, length, dtype=torch.bool).triu(1)
 
     def attend(self, x: Tensor) -> Tensor:
-        return self.attention(x, x, x, attn_mask=self.future(x.shape[1]))[0]
+        output: Tensor = self.attention(x, x, x, attn_mask=self.future(x.shape[1]))[0]
+        return output
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attend(self.ln1(x))
-        return x + self.mlp(self.ln2(x))
+        output: Tensor = x + self.mlp(self.ln2(x))
+        return output
 
 
 @alternative
@@ -41,7 +43,8 @@ class PostNorm(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         x = self.ln1(x + self.attend(x))
-        return self.ln2(x + self.mlp(x))
+        output: Tensor = self.ln2(x + self.mlp(x))
+        return output
 
 
 @mistake
@@ -51,7 +54,8 @@ class SkipFromTheNorm(reference):
     def forward(self, x: Tensor) -> Tensor:
         x = self.ln1(x)
         x = self.ln2(x + self.attend(x))
-        return x + self.mlp(x)
+        output: Tensor = x + self.mlp(x)
+        return output
 
 
 @mistake
@@ -59,7 +63,8 @@ class NoSkips(reference):
     """The skip connections are missing. Each branch's result is added to its input."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.mlp(self.ln2(self.attend(self.ln1(x))))
+        output: Tensor = self.mlp(self.ln2(self.attend(self.ln1(x))))
+        return output
 
 
 @mistake
@@ -69,7 +74,8 @@ class SecondSkipFromInput(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.mlp(self.ln2(x + self.attend(self.ln1(x))))
+        output: Tensor = x + self.mlp(self.ln2(x + self.attend(self.ln1(x))))
+        return output
 
 
 @mistake
@@ -77,7 +83,8 @@ class ParallelBranches(reference):
     """The MLP reads the block's input, as in GPT-J. In GPT-2 it reads the sum after attention."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.attend(self.ln1(x)) + self.mlp(self.ln2(x))
+        output: Tensor = x + self.attend(self.ln1(x)) + self.mlp(self.ln2(x))
+        return output
 
 
 @mistake
@@ -86,7 +93,8 @@ class FirstNormTwice(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attend(self.ln1(x))
-        return x + self.mlp(self.ln1(x))
+        output: Tensor = x + self.mlp(self.ln1(x))
+        return output
 
 
 @mistake
@@ -118,7 +126,7 @@ class _InSteps(reference):
         return scores.masked_fill(self.future(scores.shape[-1]), -torch.inf).softmax(-1)
 
     def scale(self) -> float:
-        return self.attention.head_dim**-0.5
+        return float(self.attention.head_dim**-0.5)
 
     def join(self, heads: Tensor) -> Tensor:
         return heads.transpose(1, 2).flatten(2)
@@ -126,7 +134,10 @@ class _InSteps(reference):
     def attend(self, x: Tensor) -> Tensor:
         fused = F.linear(x, self.attention.in_proj_weight)
         q, k, v = fused.unflatten(-1, (3, self.attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
-        return self.attention.out_proj(self.join(self.weights(q @ k.mT * self.scale()) @ v))
+        output: Tensor = self.attention.out_proj(
+            self.join(self.weights(q @ k.mT * self.scale()) @ v)
+        )
+        return output
 
 
 @mistake
@@ -134,7 +145,7 @@ class ScaledByModelWidth(_InSteps):
     """You divide by the square root of `d_model`. A head's dot products have only `d_k` terms."""
 
     def scale(self) -> float:
-        return self.attention.embed_dim**-0.5
+        return float(self.attention.embed_dim**-0.5)
 
 
 @mistake
@@ -160,7 +171,8 @@ class FirstNormUnused(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attend(x)
-        return x + self.mlp(self.ln2(x))
+        output: Tensor = x + self.mlp(self.ln2(x))
+        return output
 
 
 @mistake
@@ -169,7 +181,8 @@ class SecondNormUnused(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attend(self.ln1(x))
-        return x + self.mlp(x)
+        output: Tensor = x + self.mlp(x)
+        return output
 
 
 @mistake
@@ -178,7 +191,8 @@ class NoFirstSkip(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         x = self.attend(self.ln1(x))
-        return x + self.mlp(self.ln2(x))
+        output: Tensor = x + self.mlp(self.ln2(x))
+        return output
 
 
 @mistake
@@ -186,7 +200,8 @@ class NoSecondSkip(reference):
     """You return the MLP's result alone. Add it to what went into `ln2`."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.mlp(self.ln2(x + self.attend(self.ln1(x))))
+        output: Tensor = self.mlp(self.ln2(x + self.attend(self.ln1(x))))
+        return output
 
 
 @mistake
@@ -231,7 +246,8 @@ class BatchAsSequence(reference):
 
     def attend(self, x: Tensor) -> Tensor:
         x = x.transpose(0, 1)
-        return self.attention(x, x, x)[0].transpose(0, 1)
+        output: Tensor = self.attention(x, x, x)[0].transpose(0, 1)
+        return output
 
 
 @mistake
@@ -241,7 +257,8 @@ class FirstSkipFromTheNorm(reference):
     def forward(self, x: Tensor) -> Tensor:
         x = self.ln1(x)
         x = x + self.attend(x)
-        return x + self.mlp(self.ln2(x))
+        output: Tensor = x + self.mlp(self.ln2(x))
+        return output
 
 
 @mistake

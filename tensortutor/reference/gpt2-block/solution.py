@@ -24,7 +24,8 @@ class CausalSelfAttention(nn.Module):
         scores = q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])
         is_future = torch.ones_like(scores, dtype=torch.bool).triu(1)
         heads = scores.masked_fill(is_future, -math.inf).softmax(dim=-1) @ v
-        return self.to_output(heads.transpose(1, 2).flatten(2))
+        output: Tensor = self.to_output(heads.transpose(1, 2).flatten(2))
+        return output
 
 
 class GPT2Block(nn.Module):
@@ -38,4 +39,5 @@ class GPT2Block(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.attention(self.ln1(x))
-        return x + self.mlp(self.ln2(x))
+        output: Tensor = x + self.mlp(self.ln2(x))
+        return output

@@ -14,7 +14,8 @@ class reference:
         return F.scaled_dot_product_attention(q, k, v, enable_gqa=True)
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.W_o(heads.transpose(1, 2).flatten(2))
+        output: Tensor = self.W_o(heads.transpose(1, 2).flatten(2))
+        return output
 
     def forward(self, x: Tensor) -> Tensor:
         layers = self.W_q, self.W_k, self.W_v
@@ -84,7 +85,8 @@ class JoinedWithoutTranspose(reference):
     """
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.W_o(heads.reshape(len(heads), heads.shape[2], -1))
+        output: Tensor = self.W_o(heads.reshape(len(heads), heads.shape[2], -1))
+        return output
 
 
 @mistake
@@ -119,4 +121,5 @@ class SoftmaxOverQueries(reference):
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         k, v = (x.repeat_interleave(self.per_group, 1) for x in (k, v))
-        return (q @ k.mT / self.d_k**0.5).softmax(-2) @ v
+        output: Tensor = (q @ k.mT / self.d_k**0.5).softmax(-2) @ v
+        return output

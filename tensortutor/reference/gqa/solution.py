@@ -7,6 +7,7 @@ hold only `G` heads, which is the point.
 
 import math
 
+import torch
 from torch import Tensor, nn
 
 
@@ -19,10 +20,11 @@ class GroupQueryAttention(nn.Module):
 
     def split(self, x: Tensor) -> Tensor:
         """From (B, S, features) to (B, G, members, S, d_k)."""
-        return x.unflatten(-1, (self.groups, -1, self.d_k)).movedim(1, 3)
+        return torch.unflatten(x, -1, (self.groups, -1, self.d_k)).movedim(1, 3)
 
     def forward(self, x: Tensor) -> Tensor:
         q, k, v = self.split(self.W_q(x)), self.split(self.W_k(x)), self.split(self.W_v(x))
         scores = q @ k.transpose(-2, -1) / math.sqrt(self.d_k)
         heads = scores.softmax(dim=-1) @ v
-        return self.W_o(heads.movedim(3, 1).flatten(2))
+        output: Tensor = self.W_o(heads.movedim(3, 1).flatten(2))
+        return output

@@ -21,7 +21,7 @@ class reference(nn.Module):
         return past
 
     def scale(self, d_k: int) -> float:
-        return d_k**-0.5
+        return float(d_k**-0.5)
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor, visible: Tensor) -> Tensor:
         return F.scaled_dot_product_attention(q, k, v, visible, scale=self.scale(q.shape[-1]))
@@ -115,7 +115,7 @@ class ScaledByModelWidth(reference):
     """You divide by the square root of `d_model`. A head's dot products have only `d_k` terms."""
 
     def scale(self, d_k: int) -> float:
-        return (self.heads * d_k) ** -0.5
+        return float((self.heads * d_k) ** -0.5)
 
 
 @mistake

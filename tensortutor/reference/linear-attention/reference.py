@@ -28,7 +28,8 @@ def quadratic(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
 @mistake
 def softmax_attention(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     """This is softmax attention. Here `elu(x) + 1` on the queries and keys takes its place."""
-    return (Q @ K.mT / Q.shape[-1] ** 0.5).softmax(-1) @ V
+    output: Tensor = (Q @ K.mT / Q.shape[-1] ** 0.5).softmax(-1) @ V
+    return output
 
 
 @mistake

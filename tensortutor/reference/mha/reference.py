@@ -1,3 +1,4 @@
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
@@ -37,13 +38,14 @@ class _InSteps(reference):
         return self.W_q(Q), self.W_k(K), self.W_v(V)
 
     def split(self, x: Tensor) -> Tensor:
-        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(x, -1, (self.heads, -1)).transpose(1, 2)
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         return F.scaled_dot_product_attention(q, k, v)
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.W_o(heads.transpose(1, 2).flatten(2))
+        output: Tensor = self.W_o(heads.transpose(1, 2).flatten(2))
+        return output
 
     def forward(self, Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
         return self.join(self.attend(*map(self.split, self.project(Q, K, V))))
@@ -82,7 +84,8 @@ class JoinedWithoutTranspose(_InSteps):
     """
 
     def join(self, heads: Tensor) -> Tensor:
-        return self.W_o(heads.reshape(len(heads), -1, self.width))
+        output: Tensor = self.W_o(heads.reshape(len(heads), -1, self.width))
+        return output
 
 
 @mistake
@@ -129,7 +132,8 @@ class SoftmaxOverHeads(_InSteps):
     """The softmax runs over axis 1, which is now the heads. The keys are on the last axis."""
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        return (q @ k.mT / q.shape[-1] ** 0.5).softmax(1) @ v
+        output: Tensor = (q @ k.mT / q.shape[-1] ** 0.5).softmax(1) @ v
+        return output
 
 
 @mistake
@@ -137,7 +141,8 @@ class SoftmaxOverQueries(_InSteps):
     """The softmax runs over the queries. It belongs on the keys: the last axis of the scores."""
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        return (q @ k.mT / q.shape[-1] ** 0.5).softmax(-2) @ v
+        output: Tensor = (q @ k.mT / q.shape[-1] ** 0.5).softmax(-2) @ v
+        return output
 
 
 @mistake
@@ -188,4 +193,5 @@ class NoSoftmax(_InSteps):
     """The raw scores weight the values. Turn them into weights with a softmax first."""
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        return q @ k.mT / q.shape[-1] ** 0.5 @ v
+        output: Tensor = q @ k.mT / q.shape[-1] ** 0.5 @ v
+        return output

@@ -7,6 +7,7 @@ mixes them. The number of heads changes nothing about the number of parameters.
 
 import math
 
+import torch
 from torch import Tensor, nn
 
 
@@ -18,10 +19,11 @@ class MultiHeadAttention(nn.Module):
 
     def split(self, x: Tensor) -> Tensor:
         """From (B, S, d_model) to (B, H, S, d_k)."""
-        return x.unflatten(-1, (self.num_heads, -1)).transpose(1, 2)
+        return torch.unflatten(x, -1, (self.num_heads, -1)).transpose(1, 2)
 
     def forward(self, Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
         q, k, v = self.split(self.W_q(Q)), self.split(self.W_k(K)), self.split(self.W_v(V))
         scores = q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])
         heads = scores.softmax(dim=-1) @ v
-        return self.W_o(heads.transpose(1, 2).flatten(2))
+        output: Tensor = self.W_o(heads.transpose(1, 2).flatten(2))
+        return output

@@ -27,7 +27,8 @@ class reference(nn.Module):
 
     def run(self, number: int, x: Tensor, gate: Tensor) -> Tensor:
         up, down = self.experts[number].children()
-        return gate * down(up(x).relu())
+        output: Tensor = gate * down(up(x).relu())
+        return output
 
     def forward(self, x: Tensor) -> Tensor:
         gates = self.gates(self.router(x)).split(1, -1)
@@ -116,7 +117,8 @@ class GeluExperts(reference):
 
     def run(self, number: int, x: Tensor, gate: Tensor) -> Tensor:
         up, down = self.experts[number].children()
-        return gate * down(F.gelu(up(x)))
+        output: Tensor = gate * down(F.gelu(up(x)))
+        return output
 
 
 @mistake

@@ -28,15 +28,15 @@ def _turn_both(q: Tensor, k: Tensor, angles: Tensor) -> Pair:
 
 
 def _to_halves(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (-1, 2)).mT.flatten(-2)
+    return torch.unflatten(x, -1, (-1, 2)).mT.flatten(-2)
 
 
 def _from_halves(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (2, -1)).mT.flatten(-2)
+    return torch.unflatten(x, -1, (2, -1)).mT.flatten(-2)
 
 
 def _partners(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (-1, 2)).flip(-1).flatten(-2)
+    return torch.unflatten(x, -1, (-1, 2)).flip(-1).flatten(-2)
 
 
 def _across_halves(turn: Callable[[Tensor, Tensor], Pair]) -> Callable[[Tensor, Tensor], Pair]:

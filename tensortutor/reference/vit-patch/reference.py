@@ -12,7 +12,8 @@ class reference(nn.Module):
         self.conv = nn.Conv2d(in_channels, embed_dim, patch_size, stride=patch_size)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.conv(x).flatten(2).mT
+        output: Tensor = self.conv(x).flatten(2).mT
+        return output
 
 
 def _project(model: reference, values: Tensor) -> Tensor:
@@ -56,7 +57,8 @@ class ColumnByColumn(reference):
     """Your patches run down the columns. They should run along the rows."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.conv(x).mT.flatten(2).mT
+        output: Tensor = self.conv(x).mT.flatten(2).mT
+        return output
 
 
 @mistake
@@ -64,7 +66,8 @@ class FeaturesBeforePatches(reference):
     """Your result is `(B, embed_dim, num_patches)`. Exchange the last two axes."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.conv(x).flatten(2)
+        output: Tensor = self.conv(x).flatten(2)
+        return output
 
 
 @mistake
@@ -74,7 +77,8 @@ class ReshapedNotTransposed(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.conv(x).reshape(len(x), self.num_patches, -1)
+        output: Tensor = self.conv(x).reshape(len(x), self.num_patches, -1)
+        return output
 
 
 @mistake
@@ -109,4 +113,5 @@ class GridNotFlattened(reference):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.conv(x)
+        output: Tensor = self.conv(x)
+        return output

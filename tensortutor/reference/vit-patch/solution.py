@@ -18,4 +18,5 @@ class PatchEmbedding(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         cut = x.unflatten(3, self.grid).unflatten(2, self.grid)
         patches = cut.permute(0, 2, 4, 1, 3, 5).flatten(3).flatten(1, 2)
-        return self.project(patches)
+        output: Tensor = self.project(patches)
+        return output
