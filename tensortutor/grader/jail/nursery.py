@@ -72,8 +72,9 @@ class Nursery:
             _discard(stale)
 
     def kill(self, pid: int) -> None:
+        is_only_job = len(self._spares) >= _SPARE_JAILS - 1
         with contextlib.suppress(GraderFault):
-            self._order(Order.KILL, pid)
+            self._order(Order.PAUSE_AND_KILL if is_only_job else Order.KILL, pid)
 
     def exit_code(self, pid: int) -> int:
         with self._reply_lock, contextlib.suppress(OSError):

@@ -16,3 +16,4 @@ class Order(IntEnum):
     KILL = 2
     AWAIT = 3
     PRELOAD = 4
+    PAUSE_AND_KILL = 5

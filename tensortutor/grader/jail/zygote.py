@@ -6,6 +6,7 @@ import os
 import select
 import signal
 import socket
+import time
 from typing import NoReturn
 
 from msgspec.msgpack import Decoder
@@ -23,6 +24,8 @@ from tensortutor.grader.student.runner import serve_as_student
 
 _ROLE: Decoder[Load | OpenProblem] = Decoder(Load | OpenProblem)
 _FORKS_THAT_REPAY_HUGE_PAGES = 12
+# Ending a jail and forking the next would take both cores just as its result is judged and stored.
+_PAUSE_SECONDS = 0.004
 # os.fork would also run the hooks that repair locks and threads, at the cost of copying 300 pages.
 # The zygote has one thread, so there is nothing to repair.
 _fork = ctypes.PyDLL(None).fork
@@ -67,6 +70,8 @@ class _Zygote:
             elif order == Order.PRELOAD:
                 self._preload()
             else:
+                if order == Order.PAUSE_AND_KILL:
+                    time.sleep(_PAUSE_SECONDS)
                 self._kill(pid, report=order == Order.AWAIT)
 
     def _fork(self, channel_fd: int) -> None:
