@@ -32,7 +32,8 @@ CAUSES = (
     Cause(
         "leaf-overwritten",
         "leaf Variable that requires grad is being used in an in-place",
-        "A tensor that needs a gradient is overwritten. Write results into a new tensor.",
+        "A tensor that needs a gradient is overwritten. Update a parameter under "
+        "`torch.no_grad()`, and write any other result into a new tensor.",
         is_broad=True,
     ),
     Cause(
@@ -84,7 +85,7 @@ CAUSES = (
         "layer-for-tensor",
         r"must be Tensor, not (ReLU|Flatten|Softmax|Sigmoid|Dropout|\w+[12]d)\b"
         r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),"
-        r"|unsupported operand type.* '(Identity|Sequential|ReLU)'",
+        r"|unsupported operand type.* '(Identity|Sequential|ReLU|SiLU|GELU)'",
         "A layer stands where a tensor is meant. `nn.ReLU(x)` builds a layer and computes "
         "nothing: build layers in `__init__` and call them in `forward`.",
     ),
@@ -101,7 +102,7 @@ CAUSES = (
     ),
     Cause(
         "number-for-tensor",
-        r"^TypeError: (maximum|minimum|sqrt|rsqrt|exp|log|tanh|floor|ceil)\(\): argument "
+        r"^TypeError: (maximum|minimum|sqrt|rsqrt|exp|log|tanh|cos|sin|floor|ceil)\(\): argument "
         ".* must be Tensor, not (int|float)",
         "A torch function is given a plain number where it takes only a tensor. Wrap the number "
         "in `torch.tensor`, or use `math` for it.",
@@ -181,8 +182,8 @@ CAUSES = (
     Cause(
         "none-as-value",
         r"^(Type|Attribute)Error: .*\bNoneType\b",
-        "Your code computes with `None`. Look for an argument whose default is `None`, or a "
-        "function that returns nothing.",
+        "Your code computes with `None`. Look for an argument whose default is `None`, a "
+        "function that returns nothing, or a `.grad` that no backward pass has filled.",
         is_broad=True,
     ),
     Cause(
@@ -194,8 +195,10 @@ CAUSES = (
     ),
     Cause(
         "several-values-for-one",
-        r"expand\(.*size=\[\]\)|Tensor with \d+ elements cannot be converted to Scalar",
-        "Several values are put where one belongs. Reduce them first, as `.sum()` does.",
+        r"expand\(.*size=\[\]\)|Tensor with \d+ elements cannot be converted to Scalar"
+        "|only one element tensors can be converted to Python scalars",
+        "Several values are put where one belongs. Reduce them first, as `.sum()` does. On a "
+        "whole tensor, use torch's functions and not those of `math`.",
         is_broad=True,
     ),
     Cause(
@@ -252,6 +255,21 @@ CAUSES = (
         r"^IndexError: index -?\d+ is out of bounds",
         "An index runs past the end of its axis. Check your loops' limits, the tensor's size and "
         "the order of the indices.",
+        is_broad=True,
+    ),
+    Cause(
+        "unpacks-another-count",
+        "^ValueError: (not enough|too many) values to unpack",
+        "An assignment such as `a, b = ...` gets another number of values than it has names. "
+        "Print what is on its right: a shape may have more or fewer axes than you expect.",
+        is_broad=True,
+    ),
+    Cause(
+        "dtypes-differ",
+        "source and destination dtypes match|must have the same dtype|expected scalar type"
+        "|not implemented for '(Long|Int|Bool|Byte)'|Input dtype must be either a floating point",
+        "An operation gets a dtype that it cannot use. Print each tensor's `.dtype`: `zeros_like` "
+        "and `arange` may give integers where you need floats.",
         is_broad=True,
     ),
     Cause("starts-a-thread", "can't start new thread", "The grader runs your code in one thread."),

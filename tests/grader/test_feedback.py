@@ -115,3 +115,16 @@ def test_fingerprints_match_by_wrong_values_and_never_by_exceptions(grader):
     assert grader.same_behaviour(doubling(), fingerprint("x + x + x"), known) == 1
     assert grader.same_behaviour(doubling(), fingerprint("x * 4"), known) is None
     assert fingerprint("1 / 0") is fingerprint("x * 2") is None
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("torch.arange(3).softmax(0)", "dtypes-differ"),
+        ("a, b = torch.ones(1, 2, 3).shape", "unpacks-another-count"),
+        ("math.erf(torch.ones(2))", "several-values-for-one"),
+    ],
+)
+def test_an_exception_inside_torch_is_named_for_what_it_is(grader, line, cause):
+    source = program(f"import math\ndef double(x): {line}")
+    assert diagnosis(grader.grade(doubling(), source, 1)) == cause

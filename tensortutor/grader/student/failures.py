@@ -18,6 +18,7 @@ from tensortutor.grader.values import Unsendable
 FILENAME = "submission.py"
 
 _OUT_OF_MEMORY = re.compile("can't allocate memory|bad_alloc|not enough memory")
+_TORCH_LACKS = re.compile(r"aten::|\" not implemented for '")
 _WRONG_CALL = re.compile(r"unexpected keyword|positional argument|multiple values for")
 _MOST_FRAMES = 12
 
@@ -54,7 +55,11 @@ def _describe(error: BaseException, text: str, is_in_student_code: bool) -> tupl
     if plain := _plain_sentence(error, text):
         return plain, None
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
-    if isinstance(error, NotImplementedError) and is_in_student_code and "aten::" not in text:
+    if (
+        isinstance(error, NotImplementedError)
+        and is_in_student_code
+        and not _TORCH_LACKS.search(text)
+    ):
         return message, "not-implemented"
     if isinstance(error, TypeError) and not is_in_student_code and _WRONG_CALL.search(text):
         return f"{message}. Keep the parameters of the starter.", "wrong-signature"
