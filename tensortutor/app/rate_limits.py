@@ -8,7 +8,7 @@ from typing import TypeVar
 from limits import RateLimitItemPerSecond
 from limits.errors import StorageError
 from limits.storage import MemoryStorage, storage_from_string
-from limits.strategies import MovingWindowRateLimiter
+from limits.strategies import FixedWindowRateLimiter
 
 from tensortutor.app.errors import TooManyRequests
 
@@ -17,15 +17,16 @@ log = logging.getLogger(__name__)
 
 
 class RateLimiter:
-    """Each limit allows `limit` uses of a key in any `seconds`. `what` is a plural: "runs"."""
+    """A key may be used `limit` times in the `seconds` from its first use. `what` is a plural."""
 
     def __init__(self, broker_url: str | None) -> None:
-        self._local = self._shared = MovingWindowRateLimiter(MemoryStorage())
+        # A moving window would keep every key for good, and walk them all every 10 ms.
+        self._local = self._shared = FixedWindowRateLimiter(MemoryStorage())
         if broker_url:
             storage = storage_from_string(
                 broker_url, wrap_exceptions=True, socket_timeout=1, socket_connect_timeout=1
             )
-            self._shared = MovingWindowRateLimiter(storage)
+            self._shared = FixedWindowRateLimiter(storage)
 
     def hit(self, key: str, limit: int, what: str, seconds: int = 60) -> None:
         """Count one use, or refuse it."""
@@ -45,7 +46,7 @@ class RateLimiter:
         shown = f"{wait} s" if wait < 120 else f"{wait // 60 + 1} minutes"
         return TooManyRequests(f"Too many {what}. Try again in {shown}.", wait)
 
-    def _ask(self, question: Callable[[MovingWindowRateLimiter], T]) -> T:
+    def _ask(self, question: Callable[[FixedWindowRateLimiter], T]) -> T:
         try:
             return question(self._shared)
         except StorageError:
