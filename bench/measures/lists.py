@@ -1,6 +1,7 @@
 """Every page and API list of a course with 3,000 students and 500,000 submissions, p95."""
 
 import asyncio
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -13,6 +14,7 @@ from bench.harness import Bench, Figure, percentile
 from bench.history import add_submissions
 from bench.installation import Installation
 from tensortutor.app.courses.models import Member
+from tensortutor.app.insight import snapshots
 from tensortutor.app.server import create_app
 from tensortutor.app.submissions.models import Submission
 from tensortutor.grader.package import read_all
@@ -22,9 +24,9 @@ Visit = tuple[str, str]
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    with _course(bench, students=5, submissions=500) as (site, values):
+    with _course(bench, students=5, submissions=snapshots.LARGE_SUBMISSIONS) as (site, values):
         few = {visit: queries for visit, _, queries in _explore(site, values)}
-    with _course(bench, bench.size(3000, 20), bench.size(500_000, 2000)) as (site, values):
+    with _course(bench, bench.size(3000, 20), bench.size(500_000, 10_000)) as (site, values):
         found = list(_explore(site, values))
         site.serve()
         for (who, pattern), path, _ in found:
@@ -53,6 +55,8 @@ def _course(
         site.enrol(students)
         assignments = [site.assign(*slugs[start : start + 3]) for start in range(0, len(slugs), 3)]
         add_submissions(site, slugs, submissions)
+        # As the server would have done during the term.
+        snapshots.refresh(site.db)
         student = site.students[0].id
         yield (
             site,
@@ -74,7 +78,13 @@ def _tokens(site: Installation) -> dict[str, str]:
 def _explore(site: Installation, values: dict[str, object]) -> Iterator[tuple[Visit, str, int]]:
     """Each GET that succeeds, with its path and its number of queries once caches are warm."""
     app, queries = create_app(site.settings), []
-    event.listen(app.state.site.engine, "before_cursor_execute", lambda *_: queries.append(1))
+
+    @event.listens_for(app.state.site.engine, "before_cursor_execute")
+    def count(*_: object) -> None:
+        # Requests run on these threads, and background work on others.
+        if threading.current_thread().name.startswith("AnyIO"):
+            queries.append(1)
+
     paths = {}
     for route in iter_route_contexts(app.routes):
         if route.path and route.path_format and "GET" in (route.methods or ()):
@@ -84,13 +94,10 @@ def _explore(site: Installation, values: dict[str, object]) -> Iterator[tuple[Vi
         for who, token in _tokens(site).items():
             client.headers["Authorization"] = f"Bearer {token}"
             for pattern, path in paths.items():
-                # The least of several, as background work makes queries too.
-                counts: list[int] = []
-                while len(counts) < 3 and client.get(path).status_code == 200:
-                    counts.append(len(queries))
+                if client.get(path).status_code == 200:
                     queries.clear()
-                if counts:
-                    yield (who, pattern), path, min(counts)
+                    client.get(path)
+                    yield (who, pattern), path, len(queries)
 
 
 async def _times(site: Installation, token: str, path: str, repeats: int) -> list[float]:

@@ -140,11 +140,13 @@ def lock(session: Session, row: Base) -> None:
     connection.execute(select(*key).where(*same).with_for_update(key_share=True))
 
 
-def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
-    """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
-    if session.get_bind().dialect.name == "sqlite":
-        return sqlite.insert(model)
-    return postgresql.insert(model)
+def upsert(target: Session | str, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`.
+
+    `target` is a session, or the name of its dialect.
+    """
+    dialect = target if isinstance(target, str) else target.get_bind().dialect.name
+    return sqlite.insert(model) if dialect == "sqlite" else postgresql.insert(model)
 
 
 def by_value(kind: type[StrEnum]) -> Enum:

@@ -46,7 +46,7 @@ def list_grades(
     query = (
         select(Grade)
         .join(Grade.member)
-        .where(Grade.course_id == access.course.id, IS_ACTIVE_STUDENT)
+        .where(IS_ACTIVE_STUDENT)
         .options(contains_eager(Grade.member))
         .options(selectinload(Grade.assigned).joinedload(AssignedProblem.problem))
     )
@@ -55,6 +55,9 @@ def list_grades(
         query = query.where(Grade.member == access.member, Grade.assigned.has(opened))
     if member_id:
         query = query.where(Grade.member_id == find_member(db, access, member_id).id)
+    elif access.is_staff:
+        # Only here, or one student's grades would be sought through the whole course's index.
+        query = query.where(Grade.course_id == access.course.id)
     if assignment_id:
         problems = find_assignment(db, access, assignment_id).problems
         query = query.where(Grade.assigned_id.in_([assigned.id for assigned in problems]))

@@ -5,9 +5,10 @@ So a result and a moved deadline, in either order and in any two processes, end 
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, select
+from sqlalchemy import ColumnElement, Insert, Select, and_, bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
 from tensortutor.app.accounts.models import User
@@ -189,10 +190,15 @@ def _settle(session: Session, outcomes: Iterable[_Outcome], announce_all: bool =
 
 
 def _write(session: Session, rows: list[dict[str, Any]]) -> None:
-    insert = upsert(session, Grade).values(updated_at=now())
+    connection, moment = session.connection(), {"updated_at": now()}
+    connection.execute(_upsert(connection.dialect.name), [row | moment for row in rows])
+
+
+@cache
+def _upsert(dialect: str) -> Insert:
+    insert = upsert(dialect, Grade)
     replaced = ("computed", "submission_id", "late", "updated_at")
-    statement = insert.on_conflict_do_update(
+    return insert.on_conflict_do_update(
         index_elements=["member_id", "assigned_id"],
         set_={name: insert.excluded[name] for name in replaced},
     )
-    session.connection().execute(statement, rows)

@@ -30,7 +30,12 @@ _HAS_SENDER = text("submitted_by_id IS NOT NULL")
 class Submission(Base):
     __tablename__ = "submissions"
     __table_args__ = (
-        Index(None, "user_id", "problem_id", "received_at"),
+        # It holds all that grades, progress and insight count, so they never read the long rows.
+        Index(
+            "ix_submissions_results",
+            *("user_id", "problem_id", "received_at"),
+            *("status", "verdict", "score", "was_stalled"),
+        ),
         Index(None, "problem_id", "received_at"),
         Index("ix_submissions_ungraded", "id", sqlite_where=UNGRADED, postgresql_where=UNGRADED),
         # Or deleting any user would read every submission.

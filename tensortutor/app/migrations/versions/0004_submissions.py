@@ -30,7 +30,8 @@ def upgrade() -> None:
         sa.Column("report_json", sa.Text),
         sqlite_autoincrement=True,
     )
-    _index("user_id_problem_id_received_at", ["user_id", "problem_id", "received_at"])
+    results = ["status", "verdict", "score", "was_stalled"]
+    _index("results", ["user_id", "problem_id", "received_at", *results])
     _index("problem_id_received_at", ["problem_id", "received_at"])
     _index("ungraded", ["id"], where="graded_at IS NULL")
     _index("submitted_by_id", ["submitted_by_id"], where="submitted_by_id IS NOT NULL")
