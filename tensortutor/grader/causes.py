@@ -272,6 +272,30 @@ CAUSES = (
         "and `arange` may give integers where you need floats.",
         is_broad=True,
     ),
+    Cause(
+        "batched-sizes-differ",
+        "Expected size for first two dimensions of batch2 tensor",
+        "A batched matrix product gets sizes that do not fit. Print both shapes. `.T` reverses "
+        "every axis, while `.transpose(-2, -1)` exchanges the last two.",
+        is_broad=True,
+    ),
+    Cause(
+        "mask-not-boolean",
+        "masked_fill_? only supports boolean masks",
+        "A mask must hold booleans. Convert it with `.bool()`.",
+    ),
+    Cause(
+        "not-probabilities",
+        "probability tensor contains either|invalid multinomial distribution",
+        "`torch.multinomial` gets weights that are negative, NaN or all zero.",
+        is_broad=True,
+    ),
+    Cause(
+        "nothing-to-choose-from",
+        r"(max|min)\(\) (arg is an empty sequence|iterable argument is empty)",
+        "`max` or `min` is given nothing to choose from. Handle the empty case first.",
+        is_broad=True,
+    ),
     Cause("starts-a-thread", "can't start new thread", "The grader runs your code in one thread."),
     Cause(
         "needs-a-gpu",

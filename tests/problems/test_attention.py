@@ -212,3 +212,12 @@ def test_the_library_shortcut_is_banned(grader, slug):
 def test_tiling_the_queries_alone_is_not_flash_attention(grader):
     source = edited("flash-attention", ("K, V, block_size) for", "K, V, K.shape[1]) for"))
     assert outcome(grader, "flash-attention", source) == "not-tiled"
+
+
+def test_a_quadratic_einsum_is_not_linear_attention(grader):
+    source = """
+        def linear_attention(Q, K, V):
+            A = torch.einsum("bid,bjd->bij", F.elu(Q) + 1, F.elu(K) + 1)
+            return A @ V / A.sum(-1, keepdim=True)
+        """
+    assert outcome(grader, "linear-attention", source) == "quadratic"

@@ -1,6 +1,6 @@
 """Shows how much memory and work a computation takes, without a clock."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -27,7 +27,34 @@ class _Recorder(TorchFunctionMode):
         kwargs: Mapping[str, Any] | None = None,
     ) -> Any:
         result = func(*args, **(kwargs or {}))
-        is_new = isinstance(result, Tensor) and all(result is not given for given in args)
-        if is_new and result._base is None:
-            self.shapes.append(result.shape)
+        if func is torch.einsum:
+            self.shapes += _partial_products(*args)
+        # Storage tells a view of an argument from einsum's result, a view of a tensor of its own.
+        given = {tensor.untyped_storage().data_ptr() for tensor in _tensors(args)}
+        made = (t for t in _tensors(result) if t.untyped_storage().data_ptr() not in given)
+        self.shapes += [tensor.shape for tensor in made]
         return result
+
+
+def _tensors(value: Any) -> Iterator[Tensor]:
+    if isinstance(value, Tensor):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _tensors(item)
+
+
+def _partial_products(equation: Any, *operands: Any) -> Iterator[torch.Size]:
+    """What an einsum of three or more operands makes as it goes from left to right."""
+    if not isinstance(equation, str):
+        return
+    inputs, _, output = equation.replace(" ", "").partition("->")
+    terms = inputs.split(",")
+    sizes: dict[str, int] = {}
+    for done, (term, operand) in enumerate(zip(terms, _tensors(operands), strict=True), 1):
+        front, _, back = term.partition("...")
+        sizes.update(zip(front, operand.shape, strict=False))
+        sizes.update(zip(back[::-1], operand.shape[::-1], strict=False))
+        if 1 < done < len(terms):
+            needed = output + "".join(terms[done:])
+            yield torch.Size(size for axis, size in sizes.items() if axis in needed)
