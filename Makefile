@@ -14,7 +14,7 @@ install: .venv/.installed
 
 # make test ARGS=tests/grader
 test: .venv/.installed-dev system-packages
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
