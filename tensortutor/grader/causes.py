@@ -23,6 +23,14 @@ class Cause:
         return Diagnosis(self.id, self.advice)
 
 
+LAYER_FOR_TENSOR = Cause(
+    "layer-for-tensor",
+    r"must be Tensor, not (ReLU|Flatten|Softmax|Sigmoid|Dropout|\w+[12]d)\b"
+    r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),"
+    r"|unsupported operand type.* '(Identity|Sequential|ReLU|SiLU|GELU)'",
+    "A layer stands where a tensor is meant. `nn.ReLU(x)` builds a layer and computes "
+    "nothing: build layers in `__init__` and call them in `forward`.",
+)
 CAUSES = (
     Cause(
         "gradient-cut-off",
@@ -81,14 +89,7 @@ CAUSES = (
         r"torch\.nn\.modules\.[\w.]+ is not a Module subclass",
         "A layer's class stands where a layer is meant. Add the brackets, as in `nn.ReLU()`.",
     ),
-    Cause(
-        "layer-for-tensor",
-        r"must be Tensor, not (ReLU|Flatten|Softmax|Sigmoid|Dropout|\w+[12]d)\b"
-        r"|invalid combination of arguments - got \((ReLU|Flatten|\w+[12]d),"
-        r"|unsupported operand type.* '(Identity|Sequential|ReLU|SiLU|GELU)'",
-        "A layer stands where a tensor is meant. `nn.ReLU(x)` builds a layer and computes "
-        "nothing: build layers in `__init__` and call them in `forward`.",
-    ),
+    LAYER_FOR_TENSOR,
     Cause(
         "tuple-called",
         r"^TypeError: '(tuple|list|torch\.Size)' object is not callable",

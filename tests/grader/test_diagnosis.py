@@ -147,6 +147,18 @@ SLIPS = [
         "instead-of-global-average-pool",
     ),
     ("mini-resnet", MEAN, "F.avg_pool2d(x, 16).flatten(1)", "window-too-large"),
+    ("max-pool", "amax((4, 5))", "amax((4, 5)).clamp(min=-999)", "maximum-has-a-floor"),
+    ("max-pool", "amax((4, 5))", "amax((4, 5)).squeeze()", "axes-of-size-one-lost"),
+    ("avg-pool", "return out", "return out,", "returns-more-than-asked"),
+    (
+        "avg-pool",
+        "return out",
+        "return out + (out.round(decimals=2) - out).data",
+        "rounded-to-decimals",
+    ),
+    ("residual-block", "F.relu(y", "nn.ReLU(y", "layer-for-tensor"),
+    ("small-cnn", "self.a(x)", "self.a(x / 255)", "extra-step"),
+    ("small-cnn", "padding=1", "padding=1, padding_mode='reflect'", "padding-not-zeros"),
 ]
 
 
@@ -195,6 +207,12 @@ def test_an_ignored_argument_is_named(grader):
     package = problem_of("rng.normal(4)", "rng.normal(4), 3")
     report = grader.grade(package, "def double(x, times=2): return 2 * x", 1)
     assert diagnosis(report) == "ignores-times"
+
+
+def test_another_default_for_a_float_is_named(grader):
+    package = doubling(reference="def reference(x, eps=0.1):\n    return x + eps\n")
+    report = grader.grade(package, "def double(x, eps=0.01): return x + eps", 1)
+    assert diagnosis(report) == "changed-default-eps"
 
 
 def test_a_factor_that_one_case_lacks_explains_nothing(grader):

@@ -144,7 +144,7 @@ SLIPS = [
     # Failures with no known cause get no guess.
     (TWO_LOOPS, "patch * weight", "patch * weight.sin()", None),
     (TWO_LOOPS, "    N, C,", "    raise RuntimeError\n    N, C,", None),
-    (POOL, '-float("inf")', "-1e9", None),
+    (POOL, '-float("inf")', "-1e9", "maximum-has-a-floor"),
 ]
 
 

@@ -22,6 +22,7 @@ from tensortutor.grader.probes.attributes import (
 )
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable, call
 from tensortutor.grader.probes.functions import differentiate, in_place, returns, with_gradients
+from tensortutor.grader.probes.lazy import build_lazy_layers
 from tensortutor.grader.probes.networks import build_module, fill_by_shape, network
 from tensortutor.grader.probes.steps import optimiser, unrolled
 from tensortutor.grader.probes.weights import differentiate_module, set_by_shape, set_projections
@@ -43,6 +44,7 @@ __all__ = [
     "alternative",
     "attribute",
     "ban",
+    "build_lazy_layers",
     "build_module",
     "call",
     "differentiate",

@@ -67,6 +67,14 @@ _SKIP_START = Diagnosis(
     "The layers are right, but a skip connection starts at the wrong place. It needs the block's "
     "input: check that you have not overwritten it by then.",
 )
+_EXTRA_STEP = Diagnosis(
+    "extra-step",
+    "Your network has all the wanted layers, and also a step that the statement does not have, "
+    f"such as scaling or resizing. {_LOOK}",
+)
+_BORDER_NOT_ZEROS = Diagnosis(
+    "padding-not-zeros", "Your padding copies pixels of the image. It should be zeros."
+)
 _BY_SETTING = {
     layers.REUSED: Diagnosis(
         "layer-used-twice", "One layer is used in two places. Each needs a layer of its own."
@@ -117,6 +125,22 @@ def differing_layer(results: Sequence[Result]) -> Diagnosis | None:
         else:
             found |= set(_edits(expected, actual)) or {_unused_parameters(result)}
     return found.pop() if len(found) == 1 else None
+
+
+def unknown_step(results: Sequence[Result]) -> Diagnosis | None:
+    """For a pass with a step that is no layer. It may be harmless, so this is a last resort."""
+    found = set(map(_unknown_step, results))
+    return found.pop() if len(found) == 1 else None
+
+
+def _unknown_step(result: Result) -> Diagnosis | None:
+    if result.mismatch is None or result.mismatch.label != networks.EVAL_OUTPUT:
+        return None
+    expected, actual = _steps(result.expected), _steps(result.actual)
+    if (layers.PAD, layers.COPIED_BORDER) in actual:
+        return _BORDER_NOT_ZEROS
+    known = [step for step in actual if step[0] in _KNOWN]
+    return _EXTRA_STEP if expected == known != actual else None
 
 
 def has_the_same_layers(result: Result, entry: Entry) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from tensortutor.grader.authoring.mistakes import Mistake
 from tensortutor.grader.causes import CAUSES
 from tensortutor.grader.judge import symptoms
-from tensortutor.grader.judge.architecture import differing_layer, has_the_same_layers
+from tensortutor.grader.judge.architecture import differing_layer, has_the_same_layers, unknown_step
 from tensortutor.grader.judge.compare import compare_evidence
 from tensortutor.grader.judge.factors import separating_factor
 from tensortutor.grader.judge.slips import argument_slips
@@ -53,6 +53,7 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
         or _known_mistake(judged, argument_slips(judged))
         or _with_advice(separating_factor(judged), broad)
         or symptoms.first_symptom(symptoms.OF_VALUES, wrong)
+        or unknown_step(failing)
         or broad
     )
 

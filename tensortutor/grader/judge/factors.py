@@ -55,6 +55,11 @@ _THREE_BY_THREE = _only(
     "one-kernel-size-only",
     "Your code is right only for a kernel of size 3. Take the size from the kernel itself.",
 )
+_ODD_KERNELS_ONLY = Diagnosis(
+    "odd-kernels-only",
+    "Your code is right only when the kernel's sides are odd. An even kernel has no centre, so "
+    "`size // 2` on both sides is one too many: work from the window's corner.",
+)
 _EXACT_FIT = _only(
     "exact-fit-only",
     "Your code is right only when the windows fit the input exactly. Rows and columns that are "
@@ -66,6 +71,7 @@ _NO_OVERLAP = _only(
     "window starts, and the kernel how far it reaches.",
 )
 _UNSPOKEN = _Factor(None)
+_OF_LAYOUT = (_SQUARE, _BATCH_OF_ONE, _ONE_CHANNEL)
 
 
 def separating_factor(results: Sequence[Result]) -> Diagnosis | None:
@@ -76,14 +82,31 @@ def separating_factor(results: Sequence[Result]) -> Diagnosis | None:
     isolated = {
         _only_difference(passing, failing, good + bad) for passing in good for failing in bad
     }
-    found = []
+    if all(_is_a_wrong_count(r) for r in judged if r.status != "passed"):
+        # A count that the module reports is not made by passing the input through it.
+        isolated -= set(_OF_LAYOUT)
+    found: list[Diagnosis | None] = []
     for factor in filter(None, isolated):
         value, *others = {case.get(factor) for case in bad}
         # Now and then a wrong size comes out right by rounding, so a few such cases may pass.
         lucky = sum(case.get(factor) == value for case in good)
-        if not others and value is not None and 3 * lucky <= len(bad):
+        if factor is _THREE_BY_THREE and _splits_at_odd_kernels(judged):
+            found.append(_ODD_KERNELS_ONLY)
+        elif not others and value is not None and 3 * lucky <= len(bad):
             found.append(factor.only_without if value else factor.only_with)
     return found[0] if len(found) == 1 else None
+
+
+def _is_a_wrong_count(result: Result) -> bool:
+    found = result.mismatch
+    return bool(found and type(found.expected) is int and not found.label.startswith("output"))
+
+
+def _splits_at_odd_kernels(judged: Sequence[Result]) -> bool:
+    """Whether just the cases with an even side fail, while an odd kernel other than 3×3 passes."""
+    kernels = [(w.kernel, r.status == "passed") for r in judged if (w := window_of(r.drawn))]
+    is_split = all(passed == bool(rows * columns % 2) for (rows, columns), passed in kernels)
+    return is_split and any(passed and kernel != (3, 3) for kernel, passed in kernels)
 
 
 def _only_difference(passing: _Case, failing: _Case, cases: list[_Case]) -> _Factor | None:
@@ -109,6 +132,10 @@ def _factors(drawn: DrawnCase) -> Iterator[tuple[_Factor, object]]:
             yield _default_factor(name, default), is_default(arguments[name], default)
     first = next((value for value in arguments.values() if is_array(value)), None)
     shape: Sequence[int] = [] if first is None else first.shape
+    if first is not None and first is arguments.get("weight"):
+        # A weight has no batch axis, and is no image.
+        yield _ONE_FILTER, len(shape) == 4 and shape[0] == 1
+        shape = []
     if len(shape) >= 3 and not isinstance(first, np.ndarray):
         yield _BATCH_OF_ONE, shape[0] == 1
     if len(shape) == 4:

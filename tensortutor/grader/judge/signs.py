@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
 from tensortutor.grader.judge.compare import (
     as_array,
@@ -17,12 +17,14 @@ from tensortutor.grader.judge.compare import (
 from tensortutor.grader.judge.trial import Result
 from tensortutor.grader.judge.windows import window_of
 from tensortutor.grader.probes.functions import GRADIENT_OF
+from tensortutor.grader.values import Opaque
 
 Symptom = Callable[[Result], bool]
 
 # Every order of the axes is tried.
 _MOST_AXES = 5
 _MOST_ITEMS = 4
+_MOST_DECIMALS = 4
 # No slip in a sum of products is off by this factor.
 _ABSURD = 1e15
 
@@ -66,6 +68,22 @@ def values_and_indices(result: Result) -> bool:
         return False
     kinds = [item.is_floating_point() for item in found.actual if isinstance(item, Tensor)]
     return kinds == [True, False]
+
+
+def returned_a_layer(result: Result) -> bool:
+    actual = result.mismatch.actual if result.mismatch else None
+    return isinstance(actual, Opaque) and isinstance(vars(nn).get(actual.type_name), type)
+
+
+def right_among_others(result: Result) -> bool:
+    """Whether one tensor is wanted, and it is an item of the tuple or list that was returned."""
+    found = result.mismatch
+    if not (found and is_array(found.expected) and isinstance(found.actual, tuple | list)):
+        return False
+    return len(found.actual) <= _MOST_ITEMS and any(
+        compare_evidence({"": found.expected}, {"": item}, result.drawn.tolerance) is None
+        for item in found.actual
+    )
 
 
 def wrong_dtype(result: Result) -> bool:
@@ -144,6 +162,13 @@ def reshaped(result: Result) -> bool:
     if arrays is None or arrays[0].shape == arrays[1].shape:
         return False
     return _close(result, arrays[0].ravel(), arrays[1].ravel())
+
+
+def squeezed(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape == arrays[1].shape:
+        return False
+    return _close(result, arrays[0].squeeze(), arrays[1])
 
 
 def reordered(result: Result) -> bool:
@@ -248,6 +273,28 @@ def rounded(result: Result) -> bool:
         return False
     wanted, got = arrays
     return bool((got == np.round(got)).all() and (np.abs(wanted - got) < 1.001).all())
+
+
+def rounded_to_decimals(result: Result) -> bool:
+    arrays = _arrays(result)
+    if arrays is None or arrays[0].shape != arrays[1].shape:
+        return False
+    wanted, got = arrays
+    error = np.abs(wanted - got).max(initial=0)
+    return any(
+        error < 0.6 * 10.0**-places and np.allclose(got, got.round(places), rtol=2e-7, atol=0)
+        for places in range(1, _MOST_DECIMALS + 1)
+    )
+
+
+def floored(result: Result) -> bool:
+    """Whether a maximum is right except that it never goes below some value."""
+    arrays, window = _arrays(result), window_of(result.drawn)
+    if arrays is None or window is None or window.operation != "max" or is_gradient(result):
+        return False
+    wanted, got = arrays
+    floor = got.min(initial=np.inf)
+    return bool(floor <= 0) and _close(result, np.maximum(wanted, floor), got)
 
 
 def border(result: Result) -> bool:

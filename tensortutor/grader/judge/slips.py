@@ -41,6 +41,8 @@ def is_default(value: object, default: object) -> bool:
 def _other_defaults(default: object) -> list[object]:
     if isinstance(default, bool):
         return [not default]
+    if isinstance(default, float):
+        return [default * 10, default / 10] if default else []
     return [n for n in range(4) if n != default] if isinstance(default, int) else []
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tensortutor.grader.causes import LAYER_FOR_TENSOR
 from tensortutor.grader.judge import signs
 from tensortutor.grader.judge.signs import Symptom
 from tensortutor.grader.judge.trial import Result
@@ -41,6 +42,7 @@ PLAIN = (
         signs.numpy_array,
         "Your code returns a NumPy array where a tensor is wanted. `torch.from_numpy` converts.",
     ),
+    (LAYER_FOR_TENSOR.diagnosis, signs.returned_a_layer, _always),
     _row(
         "not-a-tensor",
         signs.python_values,
@@ -52,6 +54,11 @@ PLAIN = (
         signs.values_and_indices,
         "Your code returns a pair of values and indices, as `max` does with a `dim`. Take "
         "`.values`.",
+    ),
+    _row(
+        "returns-more-than-asked",
+        signs.right_among_others,
+        "The right tensor is there, but inside a tuple. Return it alone, with no comma after it.",
     ),
     _row(
         "input-modified",
@@ -82,6 +89,12 @@ OF_FORM = (
         "height-and-width-swapped",
         signs.transposed,
         "Your values are right, but the last two axes, height and width, are swapped.",
+    ),
+    _row(
+        "axes-of-size-one-lost",
+        signs.squeezed,
+        "Your values are right, but every axis of size 1 is missing. A bare `squeeze()` removes "
+        "them all: name the axis that you mean, or leave it out.",
     ),
     _row(
         "right-values-wrong-shape",
@@ -176,6 +189,18 @@ OF_VALUES = (
         signs.rounded,
         "Your values are cut to whole numbers. Look for `//`, or a result tensor of integers.",
         signs.not_all_zero,
+    ),
+    _row(
+        "rounded-to-decimals",
+        signs.rounded_to_decimals,
+        "Your values are rounded to a few decimals. Return them as they are.",
+        signs.many_values,
+    ),
+    _row(
+        "maximum-has-a-floor",
+        signs.floored,
+        "Your maximum never goes below the number that it starts from, and inputs can be lower. "
+        "Start from the window's first value, or from minus infinity.",
     ),
     _row(
         "wrong-output-size",

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable
 from tensortutor.grader.probes.functions import GRADIENT_OF, differentiate, float_tensors
+from tensortutor.grader.probes.lazy import build_lazy_layers
 from tensortutor.grader.probes.networks import build_module
 
 _SELF = "self."
@@ -80,8 +81,9 @@ def _run(model: Any, call: Call) -> Evidence:
     forward = model if isinstance(model, nn.Module) else getattr(model, "forward", None)
     if forward is None:
         raise Unusable("Your class needs a method `forward`.")
-    tensors = float_tensors(set_attributes(model, call))
     inputs = {name: value for name, value in call.inputs.items() if not name.startswith(_SELF)}
+    build_lazy_layers(model, *inputs.values())
+    tensors = float_tensors(set_attributes(model, call))
     # What the student left frozen must stay so, and `differentiate` would thaw it.
     tracked = {name: tensor for name, tensor in tensors.items() if tensor.requires_grad}
     found = differentiate(lambda: forward(*inputs.values()), float_tensors(inputs) | tracked, call)

@@ -18,6 +18,7 @@ GLOBAL_AVERAGE = "global average pool"
 GLOBAL_MAX = "global max pool"
 FLATTEN = "flatten"
 ADD = "add"
+PAD = "pad"
 GLOBAL_SUM = "global sum"
 # Other ways to join two branches.
 MERGES = {"mul": "multiply", "sub": "subtract", "cat": "concatenate"}
@@ -25,6 +26,7 @@ MERGES = {"mul": "multiply", "sub": "subtract", "cat": "concatenate"}
 REUSED = "weights used before"
 BATCH_STATISTICS = "batch statistics in eval mode"
 NOT_AFFINE = "no scale and shift"
+COPIED_BORDER = "border copied from the image"
 DROPOUT = "dropout"
 SOFTMAX = "softmax"
 ACTIVATIONS = frozenset(
@@ -52,6 +54,7 @@ _PARAMETERS = {
         "eps",
     ),
     "clamp": ("input", "min", "max"),
+    PAD: ("input", "pad", "mode"),
     "pool": ("input", "kernel_size", "stride", "padding"),
 }
 
@@ -73,6 +76,8 @@ def describe(
         return ADD, "", shape, 0
     if name in MERGES and len(inputs) == 2:
         return MERGES[name], "", shape, 0
+    if name == PAD and _named(PAD, args, kwargs).get("mode", "constant") != "constant":
+        return PAD, COPIED_BORDER, shape, 0
     if _clamps_at_zero(name, args, kwargs):
         return RELU, "", shape, 0
     if "pool2d" in name or name in ("mean", "amax", "sum"):

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from tensortutor.grader.probes.call import Call, Entry, Evidence, Unusable
 from tensortutor.grader.probes.norms import HandWrittenNorms, is_statistic
 from tensortutor.grader.probes.tracing import Trace
+from tensortutor.grader.values import Opaque
 
 OUTPUT_SHAPE = "output shape"
 PARAMETER_COUNT = "parameter count"
@@ -38,7 +39,7 @@ def network(entry: Entry, call: Call) -> Evidence:
     with trace, torch.no_grad():
         first = trace.finish(model(trace.start(x)))
     if not isinstance(first, Tensor):
-        return {OUTPUT_SHAPE: first if first is None else type(first)}
+        return {OUTPUT_SHAPE: first if first is None else Opaque(type(first).__name__)}
     hand_written = HandWrittenNorms(model, trace.norm_arguments)
     fill_by_shape(model, call.seed)
     parameters = list(model.parameters())

@@ -95,3 +95,9 @@ def random_corpus(rng: Rng) -> Call:
     while _has_a_tie(counts := {word(): rng.integer(1, 9) for _ in range(12)}, 6):
         pass
     return _spelt(rng, counts, 6, f"{word()}  {word()}\n{next(iter(counts))} ")
+
+
+@problem.hidden
+def capitals_and_punctuation(rng: Rng) -> Call:
+    """Capitals, digits and punctuation are symbols like any other."""
+    return _spelt(rng, {"Qa": 4, "qa": 1, "Qab": 2, "b7": 2}, 1, "Qa, qa b7!")

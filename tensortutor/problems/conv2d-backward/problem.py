@@ -91,6 +91,12 @@ def everything(rng: Rng) -> Call:
     return _backward(rng, x, rng.normal(filters, count, 2, 4), stride=3, padding=1)
 
 
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return _backward(rng, rng.normal(1, 2, 3, 4), rng.normal(3, 2, 1, 1), stride=2, padding=1)
+
+
 @problem.pattern
 def square_kernels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the kernel is square. Read its height and its width separately,

@@ -4,6 +4,7 @@ from tensortutor.grader.authoring import (
     Call,
     Entry,
     Evidence,
+    build_lazy_layers,
     build_module,
     differentiate_module,
     set_projections,
@@ -12,6 +13,7 @@ from tensortutor.grader.authoring import (
 
 def with_known_weights(entry: Entry, call: Call) -> Evidence:
     model = build_module(entry, call).eval()
+    build_lazy_layers(model, *call.inputs.values())
     named = sorted(model.named_parameters(), key=lambda pair: _likely_role(pair[0]))
     set_projections(dict(named).values(), lambda x: model(x.clone(), x)[:, -1], call.args[0], call)
     return differentiate_module(lambda: model(*call.inputs.values()), model, call)

@@ -62,3 +62,9 @@ def everything(rng: Rng) -> Call:
 def gradients(rng: Rng) -> Call:
     """Gradients through stride and padding."""
     return _layer(rng, (2, 2, 4, rng.integer(3, 5)), 3, 3, 2, stride=2, padding=1)
+
+
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return _layer(rng, (1, 2, 3, rng.integer(4, 6)), 3, 1, 1, stride=2, padding=1)

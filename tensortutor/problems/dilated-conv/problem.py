@@ -88,3 +88,9 @@ def strided_gradients(rng: Rng) -> Call:
     """Gradients through stride, padding and dilation."""
     x = rng.normal(2, 2, 7, rng.integer(4, 5))
     return call(x, rng.normal(3, 2, 3, 2), rng.normal(3), stride=2, padding=1, dilation=3)
+
+
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return call(rng.normal(1, 2, 3, rng.integer(4, 6)), rng.normal(3, 2, 1, 1), None, 2, 1, 2)

@@ -5,6 +5,7 @@ from tensortutor.grader.authoring import (
     Entry,
     Evidence,
     attribute,
+    build_lazy_layers,
     build_module,
     differentiate_module,
     set_by_shape,
@@ -14,6 +15,7 @@ from tensortutor.grader.authoring import (
 
 def with_known_weights(entry: Entry, call: Call) -> Evidence:
     model, width = build_module(entry, call).eval(), call.args[0]
+    build_lazy_layers(model, call.inputs["x"])
     generator = call.generator()
     up, down = torch.randn(2, 4 * width, width, generator=generator, dtype=torch.float32)
     norms = [attribute(model, f"ln{n}.{part}") for n in (1, 2) for part in ("weight", "bias")]

@@ -96,6 +96,12 @@ def strided_gradients(rng: Rng) -> Call:
     return call(x, rng.normal(6, 2, 3, 2), rng.normal(6), stride=2, padding=1, groups=3)
 
 
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return _layer(rng, size=(3, 4), kernel=(1, 1), stride=2, padding=1)
+
+
 @problem.pattern
 def as_many_filters_as_channels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when there are as many filters as input channels. A group has `C //

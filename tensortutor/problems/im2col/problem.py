@@ -86,6 +86,12 @@ def everything(rng: Rng) -> Call:
     return call(rng.normal(2, 3, rng.choice([4, 6]), rng.choice([5, 7])), (3, 2), 2, 1)
 
 
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return call(rng.normal(1, 2, 3, rng.integer(4, 6)), (1, 1), stride=2, padding=1)
+
+
 @problem.pattern
 def square_kernels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the kernel is square. Use its height along the rows, and its

@@ -82,3 +82,11 @@ def row_of_zeros(rng: Rng) -> Call:
     weight = _weight(rng, 4, 6)
     weight[rng.integer(1, 3)] = 0
     return call(weight, rng.normal(4)).on(x=rng.normal(2, 6))
+
+
+@problem.hidden
+def faint_row(rng: Rng) -> Call:
+    """One row is far smaller than the others. A guard against dividing by 0 must not change it."""
+    weight = _weight(rng, 4, 6)
+    weight[2] *= 0.005 / weight[2].abs().max()
+    return call(weight).on(x=rng.normal(2, 6))

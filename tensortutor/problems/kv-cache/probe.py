@@ -8,6 +8,7 @@ from tensortutor.grader.authoring import (
     Entry,
     Evidence,
     Unusable,
+    build_lazy_layers,
     build_module,
     differentiate_module,
     set_projections,
@@ -36,6 +37,7 @@ def in_pieces(entry: Entry, call: Call) -> Evidence:
 
 def _build(entry: Entry, call: Call) -> nn.Module:
     model = build_module(entry, call).eval()
+    build_lazy_layers(model, call.inputs["x"])
     set_projections(model.parameters(), lambda x: model(x)[0][:, -1], call.args[0], call)
     return model
 

@@ -100,6 +100,12 @@ def everything(rng: Rng) -> Call:
     return _backward(rng, _with_peaks(x), kernel=3, stride=2)
 
 
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride."""
+    return _backward(rng, rng.distinct(1, 2, 5, rng.choice([6, 8])), kernel=1, stride=2)
+
+
 @problem.pattern
 def without_ties_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when no two values in a window are equal. Of several largest values,

@@ -77,3 +77,9 @@ def one_row(rng: Rng) -> Call:
 def strided_gradient(rng: Rng) -> Call:
     """The gradient through overlapping windows, with every axis its own size."""
     return call(rng.distinct(2, 3, rng.choice([5, 6]), rng.choice([7, 8])) - 30, 3, 2)
+
+
+@problem.hidden
+def one_pixel_windows(rng: Rng) -> Call:
+    """A kernel of 1 with a stride, which only skips pixels."""
+    return call(rng.normal(1, 2, 5, rng.choice([6, 8])), kernel=1, stride=2)

@@ -6,6 +6,7 @@ from tensortutor.grader.authoring import (
     Entry,
     Evidence,
     Unusable,
+    build_lazy_layers,
     build_module,
     differentiate,
     set_by_shape,
@@ -20,6 +21,9 @@ def with_known_weights(entry: Entry, call: Call) -> Evidence:
             f"`self.experts` must be an nn.ModuleList of {len(wanted)} modules. In a plain list "
             "they would be hidden from `parameters()`, and never be trained."
         )
+    # A pass through the whole model would miss the experts that no token chooses.
+    for part in (getattr(model, "router", None), *experts):
+        build_lazy_layers(part, x.flatten(0, 1))
     set_by_shape(getattr(model, "router", None), "`self.router`", [call.inputs["router"]])
     for expert, values in zip(experts, wanted, strict=True):
         set_by_shape(expert, "Each expert", values)

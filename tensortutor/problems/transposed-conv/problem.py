@@ -91,6 +91,12 @@ def strided_gradients(rng: Rng) -> Call:
     return call(x, rng.normal(2, 3, 3, 2), rng.normal(3), stride=2, padding=1)
 
 
+@problem.hidden
+def pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return call(rng.normal(1, 2, 3, rng.integer(4, 6)), rng.normal(2, 3, 1, 1), None, 2, 1)
+
+
 @problem.pattern
 def square_kernels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the kernel is square. Read its height and its width separately,

@@ -8,6 +8,7 @@ from tensortutor.grader.authoring import (
     Entry,
     Evidence,
     Unusable,
+    build_lazy_layers,
     build_module,
     differentiate_module,
     set_by_shape,
@@ -18,6 +19,7 @@ def with_known_weights(entry: Entry, call: Call) -> Evidence:
     model, x = build_module(entry, call).eval(), call.inputs["x"]
     if not hasattr(model, "num_patches"):
         raise Unusable("Your class needs an attribute `self.num_patches`, set in `__init__`.")
+    build_lazy_layers(model, x)
     _, patch, channels, width = call.args
     shape = width, channels * patch**2
     weight = torch.randn(shape, generator=call.generator(), dtype=torch.float32)

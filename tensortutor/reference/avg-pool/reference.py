@@ -14,7 +14,9 @@ def _sums(x: Tensor, kernel: int, stride: int | None) -> Tensor:
 
 @mistake
 def takes_the_sum(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
-    """You add up each window but never divide. The mean is the sum over the number of values."""
+    """You return each window's sum. Divide it by the number of values. Note that
+    `/ kernel * kernel` cancels out: it needs brackets.
+    """
     return _sums(x, kernel, stride)
 
 
@@ -179,3 +181,15 @@ def window_too_large(x: Tensor, kernel: int = 2, stride: int | None = None) -> T
         for values in (x, x.new_ones(x.shape))
     )
     return sums / counts
+
+
+@mistake
+def reshapes_into_runs(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your reshape makes each window a run of consecutive values, not a square. An axis splits
+    where it stands, into `(rows, kernel, columns, kernel)`.
+    """
+    if stride not in (None, kernel):
+        return reference(x, kernel, stride)
+    rows, columns = (size // kernel for size in x.shape[2:])
+    kept = x[..., : rows * kernel, : columns * kernel]
+    return kept.reshape(*x.shape[:2], rows, columns, -1).mean(-1)

@@ -217,3 +217,11 @@ class MergesReversed(reference):
         for pair in reversed(self.merges):
             word = self.merge(word, pair)
         return word
+
+
+@mistake
+class LowersTheText(reference):
+    """`encode` turns capitals into small letters. Take the characters as they are."""
+
+    def encode(self, text: str) -> list[str]:
+        return super().encode(text.lower())

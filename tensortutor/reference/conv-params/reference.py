@@ -118,3 +118,13 @@ def adds_the_channels(in_channels: int, out_channels: int, kernel: int, bias: bo
 def channels_squared(in_channels: int, out_channels: int, kernel: int, bias: bool = True) -> int:
     """The input channels are squared along with the kernel's size. Square only `kernel`."""
     return ((in_channels * kernel) ** 2 + bias) * out_channels
+
+
+@mistake
+def nothing_without_bias(
+    in_channels: int, out_channels: int, kernel: int, bias: bool = True
+) -> int:
+    """Without biases you count nothing at all. `a + b if bias else 0` means
+    `(a + b) if bias else 0`: put brackets around the choice.
+    """
+    return reference(in_channels, out_channels, kernel) if bias else 0

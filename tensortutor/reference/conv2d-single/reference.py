@@ -137,3 +137,15 @@ def absolute_value(image: Tensor, kernel: Tensor) -> Tensor:
 def kernel_loops_stop_early(image: Tensor, kernel: Tensor) -> Tensor:
     """The kernel's last row and column are never used. `range(n)` already stops before `n`."""
     return reference(image, F.pad(kernel[:-1, :-1], (0, 1, 0, 1)))
+
+
+@mistake
+def one_pixel_for_the_window(image: Tensor, kernel: Tensor) -> Tensor:
+    """Every weight multiplies the same pixel. `kernel[u, v]` goes with `image[i + u, j + v]`."""
+    return _windows(image, kernel)[..., 0, 0] * kernel.sum()
+
+
+@mistake
+def sums_before_multiplying(image: Tensor, kernel: Tensor) -> Tensor:
+    """You multiply the window's sum by the kernel's. Multiply value by value first, then add."""
+    return _windows(image, kernel).sum((2, 3)) * kernel.sum()

@@ -278,3 +278,14 @@ def pads_with_a_reflection(
 ) -> Tensor:
     """The border mirrors the image. It should be zeros."""
     return F.conv2d(F.pad(x, (padding,) * 4, mode="reflect"), weight, bias, stride)
+
+
+@mistake
+def negative_indices_wrap(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, stride: int = 1, padding: int = 0
+) -> Tensor:
+    """Above and left of the image you read its far side, because a negative index counts from the
+    end. Those pixels are padding, and count as zero.
+    """
+    wrapped = F.pad(x, (padding, 0, padding, 0), mode="circular")
+    return F.conv2d(F.pad(wrapped, (0, padding, 0, padding)), weight, bias, stride)

@@ -92,3 +92,21 @@ def one_set_of_weights(
 def always_one_bias(height: int, width: int, channels: int, units: int, bias: bool = True) -> int:
     """You add 1 for the bias, whatever `bias` is. There is one for each unit, or none."""
     return height * width * channels * units + 1
+
+
+@mistake
+def nothing_without_bias(
+    height: int, width: int, channels: int, units: int, bias: bool = True
+) -> int:
+    """Without biases you count nothing at all. `a + b if bias else 0` means
+    `(a + b) if bias else 0`: put brackets around the choice.
+    """
+    return reference(height, width, channels, units) if bias else 0
+
+
+@mistake
+def always_three_channels(
+    height: int, width: int, channels: int, units: int, bias: bool = True
+) -> int:
+    """You count three channels whatever `channels` is."""
+    return reference(height, width, 3, units, bias)

@@ -217,3 +217,10 @@ def results_out_of_order(layers: Layers) -> Folded:
 def beta_subtracted(layers: Layers) -> Folded:
     """`beta` is subtracted. Batch norm adds it."""
     return layers.folded(beta=-layers.beta)
+
+
+@mistake
+@_on_layers
+def gamma_loses_its_sign(layers: Layers) -> Folded:
+    """A negative `gamma` loses its sign, as it does when squared under the root. Keep it."""
+    return layers.folded(gamma=layers.gamma.abs())

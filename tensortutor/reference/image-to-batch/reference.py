@@ -125,3 +125,15 @@ def batch_axis_second(image: np.ndarray) -> Tensor:
 def channels_reversed(image: np.ndarray) -> Tensor:
     """The channels come out in reverse order. Keep them as they are."""
     return reference(image).flip(1)
+
+
+@mistake
+def first_three_channels(image: np.ndarray) -> Tensor:
+    """You keep only three channels. An image may have more, such as one for transparency."""
+    return reference(image)[:, :3]
+
+
+@mistake
+def signed_bytes(image: np.ndarray) -> Tensor:
+    """Values above 127 turn negative, as they do in `int8`. Convert straight to floats."""
+    return reference(image.astype(np.int8))

@@ -168,3 +168,22 @@ def reshapes_into_tiles(x: Tensor, kernel: int = 2, stride: int | None = None) -
     images, channels, height, width = x.shape
     tiles = x.reshape(images, channels, height // kernel, kernel, width // kernel, kernel)
     return tiles.amax((3, 5))
+
+
+@mistake
+def reshapes_into_runs(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your reshape makes each window a run of consecutive values, not a square. An axis splits
+    where it stands, into `(rows, kernel, columns, kernel)`.
+    """
+    if stride not in (None, kernel):
+        return reference(x, kernel, stride)
+    rows, columns = (size // kernel for size in x.shape[2:])
+    kept = x[..., : rows * kernel, : columns * kernel]
+    return kept.reshape(*x.shape[:2], rows, columns, -1).amax(-1)
+
+
+@mistake
+def furthest_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You keep the value that is furthest from zero. The maximum of −5 and −1 is −1."""
+    largest, smallest = reference(x, kernel, stride), -reference(-x, kernel, stride)
+    return largest.where(largest >= -smallest, smallest)

@@ -195,3 +195,12 @@ class NoSoftmax(_InSteps):
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         output: Tensor = q @ k.mT / q.shape[-1] ** 0.5 @ v
         return output
+
+
+@mistake
+class OneLayerForAllFour(_InSteps):
+    """All four projections are one layer: `[layer] * 4` makes no copies. Create each anew."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.W_k = self.W_v = self.W_o = self.W_q

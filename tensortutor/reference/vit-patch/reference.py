@@ -115,3 +115,12 @@ class GridNotFlattened(reference):
     def forward(self, x: Tensor) -> Tensor:
         output: Tensor = self.conv(x)
         return output
+
+
+@mistake
+class PatchCountDoubled(reference):
+    """`num_patches` is twice the number of patches along one side. It should be its square."""
+
+    def __init__(self, img_size: int, patch_size: int, in_channels: int, embed_dim: int) -> None:
+        super().__init__(img_size, patch_size, in_channels, embed_dim)
+        self.num_patches = 2 * self.across
