@@ -17,13 +17,10 @@ from tensortutor.app.database import now
 from tensortutor.app.errors import Conflict
 from tensortutor.app.submissions.models import Submission
 
-_THEIRS = (
-    AssignedProblem.problem_id == bindparam("problem_id"),
-    Member.user_id == bindparam("user_id"),
-    IS_ACTIVE_STUDENT,
-)
+_THEIRS = (Member.user_id == bindparam("user_id"), IS_ACTIVE_STUDENT)
+_THIS_PROBLEM = AssignedProblem.problem_id == bindparam("problem_id")
 # Built once, as building a statement costs more than running it.
-_DUTIES = (
+_ALL_DUTIES = (
     select(AssignedProblem, Member, Extension)
     .join(AssignedProblem.assignment)
     .join(Assignment.course)
@@ -35,12 +32,13 @@ _DUTIES = (
     .where(*_THEIRS)
     .order_by(Member.id, Assignment.id)
 )
+_DUTIES = _ALL_DUTIES.where(_THIS_PROBLEM)
 # Most submissions are practice, or have no limit. These say so at a quarter of the cost.
 _ANY_DUTY = (
     select(AssignedProblem.id)
     .join(AssignedProblem.assignment)
     .join(Member, Member.course_id == Assignment.course_id)
-    .where(*_THEIRS)
+    .where(_THIS_PROBLEM, *_THEIRS)
     .limit(1)
 )
 _ANY_LIMIT = _ANY_DUTY.where(Assignment.attempt_limit.is_not(None))
@@ -67,10 +65,15 @@ class SolutionRule:
 
 
 def duties(session: Session, user_id: int, problem_id: int) -> list[Duty]:
-    rows = session.execute(_DUTIES, {"user_id": user_id, "problem_id": problem_id})
+    return _duties_in(session, _DUTIES, user_id=user_id, problem_id=problem_id)
+
+
+def _duties_in(
+    session: Session, query: Select[AssignedProblem, Member, Extension], **parameters: int
+) -> list[Duty]:
     return [
         Duty(assigned, member, assigned.assignment.terms(extension))
-        for assigned, member, extension in rows
+        for assigned, member, extension in session.execute(query, parameters)
     ]
 
 
@@ -129,6 +132,16 @@ def may_see_solution(
     if not solved and session.scalar(select(_forbids_giving_up(user))):
         return SolutionRule("Your course shows a solution only after you have solved the problem.")
     return SolutionRule()
+
+
+def withheld_problems(session: Session, user: User) -> list[Problem]:
+    """Those whose solutions are hidden by an assignment that the user can see."""
+    opened = _ALL_DUTIES.where(Assignment.opens_at <= now())
+    return [
+        duty.assigned.problem
+        for duty in _duties_in(session, opened, user_id=user.id)
+        if solution_refusal(duty)
+    ]
 
 
 def solution_refusal(duty: Duty) -> str:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app import markdown
 from tensortutor.app.accounts.models import User
-from tensortutor.app.assignments.rules import may_see_solution
+from tensortutor.app.assignments.rules import may_see_solution, withheld_problems
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.database import now
 from tensortutor.app.errors import Forbidden, NotFound
@@ -33,10 +33,16 @@ def read_solution(session: Session, user: User, problem: Problem) -> Solution:
     rule = may_see_solution(session, user, problem, solved=solved)
     if not rule:
         raise Forbidden(rule.refusal, code="solution-withheld")
+    explanation, code = _split_docstring(source)
+    # A copy of a problem may keep its solution, and either of the two may be the one assigned.
+    if any(_has_solution(other, code) for other in withheld_problems(session, user)):
+        raise Forbidden(
+            "Your course has assigned a problem with the same solution, so it is hidden for now.",
+            code="solution-withheld",
+        )
     taken = session.get(HelpTaken, (user.id, problem.id))
     if not (solved or rule.released or (taken and taken.gave_up_at)):
         raise Forbidden("Solve the problem, or give up, to see its solution.", code="not-solved")
-    explanation, code = _split_docstring(source)
     html = markdown.render(explanation) + markdown.highlight(code)
     return Solution(explanation=explanation, code=code, html=str(html))
 
@@ -46,6 +52,12 @@ def give_up(session: Session, user: User, problem: Problem) -> Solution:
     taken = help_taken_for_update(session, user, problem)
     taken.gave_up_at = taken.gave_up_at or now()
     return read_solution(session, user, problem)
+
+
+def _has_solution(problem: Problem, code: str) -> bool:
+    """Comments, spacing and the explanation make no difference."""
+    source = problem.version.package.files.get("solution.py", "")
+    return ast.dump(ast.parse(_split_docstring(source)[1])) == ast.dump(ast.parse(code))
 
 
 def _split_docstring(source: str) -> tuple[str, str]:

@@ -1,3 +1,7 @@
+import pytest
+
+from tensortutor.app.catalog.versions import store
+from tensortutor.grader.package import ProblemPackage
 from tests.support.courses import assign, in_days
 from tests.support.grading import built_in
 
@@ -57,3 +61,23 @@ def test_an_open_assignment_hides_a_solution_however_it_was_earned(browser, db, 
 def test_a_closed_assignment_releases_it(browser, db, course):
     assign(db, course, PACKAGE.slug, due_at=in_days(-1))
     assert browser.get(f"{PROBLEM}/solution").is_success
+
+
+@pytest.mark.parametrize(
+    ("assigned", "asked", "days", "status"),
+    [
+        ("copy", "output-size", (-2, 2), 403),
+        ("output-size", "copy", (-2, 2), 403),
+        ("copy", "output-size", (-2, -1), 200),
+        # A refusal would tell students what an exam is going to hold.
+        ("copy", "output-size", (1, 2), 200),
+        ("copy", "conv-params", (-2, 2), 200),
+    ],
+)
+def test_a_copy_and_its_original_do_not_give_each_other_away(
+    browser, db, course, assigned, asked, days, status
+):
+    files = {**PACKAGE.files, "solution.py": PACKAGE.files["solution.py"] + "# Our version.\n"}
+    store(db, ProblemPackage.from_files("copy", files), course.id)
+    assign(db, course, assigned, opens_at=in_days(days[0]), due_at=in_days(days[1]))
+    assert browser.post(f"/api/v1/problems/{asked}/give-up").status_code == status
