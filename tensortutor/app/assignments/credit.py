@@ -112,7 +112,12 @@ def best_credit(attempts: Iterable[Attempt], terms: Terms, worth: float) -> Cred
         if attempt.score is None:
             continue
         share = attempt.score if terms.partial_credit or attempt.score == 1 else 0
-        points = round(worth * share * terms.percent_at(attempt.received_at) / 100, 2)
+        points = _rounded(worth * share * terms.percent_at(attempt.received_at) / 100)
         if best.points is None or points > best.points:
             best = Credit(points, attempt.submission_id, terms.is_late(attempt.received_at))
     return best
+
+
+def _rounded(points: float) -> float:
+    """Halves go up, as in a spreadsheet. `round` alone gives 0.62 for 0.625."""
+    return round(points + 1e-9, 2)

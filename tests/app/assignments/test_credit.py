@@ -98,3 +98,8 @@ def test_a_further_submission_never_lowers_a_grade(history, limit):
 def test_late_days_follow_the_clock_on_the_wall_and_hours_elapse(due, step, end):
     ends = LateStep(**step, percent=50).ends(datetime.fromisoformat(due), NEW_YORK)
     assert ends == datetime.fromisoformat(end)
+
+
+@pytest.mark.parametrize(("score", "worth", "points"), [(1 / 16, 10, 0.63), (0.5, 5.35, 2.68)])
+def test_half_a_hundredth_rounds_up(score, worth, points):
+    assert best_credit(attempts(score), Terms(OPENS), worth).points == points
