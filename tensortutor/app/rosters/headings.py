@@ -21,12 +21,18 @@ System = Literal["canvas", "moodle", "blackboard", "brightspace", "plain"]
 # Any one of these tells people apart. Names do not.
 KEYS: tuple[Field, ...] = ("email", "username", "student_id", "lms_user_id")
 
+# Not any heading that ends so: an adviser's email is nobody's key.
+_OWN_EMAILS = ("", "student", "school", "university", "college", "campus", "primary", "preferred")
+
 # Where a file has several headings for one field, the earliest here wins.
 _HEADINGS: dict[Field, tuple[str, ...]] = {
     "first_name": ("firstname", "givenname", "forename", "first"),
     "last_name": ("lastname", "surname", "familyname", "last"),
     "name": ("fullname", "studentname", "name", "student", "displayname"),
-    "email": ("email", "emailaddress", "studentemail", "emails", "emailaddresses", "mail"),
+    "email": (
+        *(whose + email for whose in _OWN_EMAILS for email in ("email", "emailaddress")),
+        *("emails", "emailaddresses", "mail"),
+    ),
     "username": ("username", "sisloginid", "loginid", "login", "netid"),
     "student_id": (
         *("studentid", "sisuserid", "sisid", "orgdefinedid", "idnumber"),

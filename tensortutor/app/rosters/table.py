@@ -26,8 +26,8 @@ ROWS_SEARCHED_FOR_HEADINGS = 50
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SEPARATORS = ",;\t|:"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
-# A table that was pasted from a chat comes in one.
-_FENCE = re.compile(r"```\w*")
+# A table that was pasted from a chat comes in a fence, with a rule under its headings.
+_MARKDOWN = re.compile(r"```\w*|[-:]*---[-:]*")
 _END = "end of the file"
 _NOT_A_TABLE = "This file is neither text nor an .xlsx workbook. Save it as CSV UTF-8 or .xlsx."
 
@@ -122,7 +122,7 @@ def _filled(table: Iterable[list[str]]) -> list[Row]:
     rows = []
     for number, cells in enumerate(table, start=1):
         cleaned = [_clean(cell) for cell in cells] if any(cells) else []
-        if any(cleaned) and not _FENCE.fullmatch("".join(cleaned)):
+        if any(cleaned) and not _MARKDOWN.fullmatch("".join(cleaned)):
             rows.append(Row(number, cleaned))
         if len(rows) > MOST_ROWS or number > 2**20:
             raise BadRoster(f"A roster has at most {MOST_ROWS:,} rows.")

@@ -86,6 +86,11 @@ def test_canvas_keeps_its_own_id_and_section_and_reports_the_rows_passed_over():
 
 
 SAVED_AS = {
+    "another heading": PLAIN.replace("Email", "University e-mail address"),
+    "Markdown": "".join(
+        f"| {line.replace(',', ' | ')} |\n"
+        for line in PLAIN.replace("ID\n", "ID\n---,:--,---:\n").splitlines()
+    ),
     **{f"separator {each!r}": PLAIN.replace(",", each) for each in (";", "\t", "|", ":", " , ")},
     **{f"line end {each!r}": PLAIN.replace("\n", each) for each in ("\r\n", "\r", "\n\n,,\n")},
     **{each: PLAIN.encode(each) for each in ("cp1252", "utf-16", "utf-16-le", "utf-8-sig")},
