@@ -20,6 +20,12 @@ from pygments.util import ClassNotFound
 LONGEST_FORMULA = 4000
 # A few macros that call each other expand to billions of symbols.
 _MACRO_DEFINITION = re.compile(r"\\(newcommand|newenvironment|def)(?![a-zA-Z])")
+# The converter leaves no gap between a function's name and an argument without brackets.
+_FUNCTION = re.compile(r"\\(?:log|ln|exp|sin|cos|tanh?)\b(?=\s*(?:[^\W_]|\\(?!left|big)[a-z]))")
+# It would show the backslash of \text{max\_norm}.
+_TEXT = re.compile(r"\\text(?:bf|it|rm|sf|tt)?\s*\{[^{}]*\}")
+_PAIRS = (("{", "}"), (r"\\left\b", r"\\right\b"), (r"\\begin\b", r"\\end\b"))
+_CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 _MATH_TAGS = {
     *("math", "menclose", "merror", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover"),
@@ -53,6 +59,11 @@ def render(text: str) -> Markup:
     return Markup(_CLEANER.clean(_PARSER.render(text)))
 
 
+def with_code_spans(text: str) -> Markup:
+    """Plain text, in which only `code` is marked up: it may hold a student's * or $."""
+    return Markup(_CODE_SPAN.sub(r"<code>\1</code>", str(escape(text))))
+
+
 def highlight(code: str, language: str = "python") -> Markup:
     """A `<pre class="highlight">` whose spans carry Pygments' token classes."""
     try:
@@ -72,10 +83,25 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     latex = re.sub(r"<(?=[a-zA-Z/!?])", "< ", latex)
     # It knows this environment only by its other name.
     latex = latex.replace("{aligned}", "{align*}")
+    latex = _FUNCTION.sub(r"\g<0>\\,", latex)
+    latex = _TEXT.sub(lambda text: re.sub(r"\\([_%#$])", r"\1", text[0]), latex)
     try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
+        if not options["display_mode"]:
+            return convert(latex, display="inline")
+        return "".join(convert(part, display="block") for part in _side_by_side(latex))
     except Exception:  # Its errors share no base class, and a half-typed formula is ordinary.
         return as_typed
+
+
+def _side_by_side(latex: str) -> list[str]:
+    """MathML never wraps, so formulas that share a line are set one by one."""
+    parts = [part for part in latex.split(r"\qquad") if part.strip()]
+    is_whole = all(
+        len(re.findall(opening, part)) == len(re.findall(closing, part))
+        for part in parts
+        for opening, closing in _PAIRS
+    )
+    return parts if is_whole else [latex]
 
 
 def _display_math_in_paragraph(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:

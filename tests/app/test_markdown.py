@@ -19,6 +19,29 @@ def test_aligned_equations_become_a_table():
     assert render(r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$").count("<mtr>") == 2
 
 
+@pytest.mark.parametrize(
+    ("formula", "parts"),
+    [
+        (r"a \leftarrow 1, \qquad b = \frac{1}{2} \qquad c", 3),
+        (r"\left( a \qquad b \right)", 1),
+        (r"\frac{a \qquad b}{2}", 1),
+        (r"\begin{cases} a \qquad b \end{cases}", 1),
+    ],
+)
+def test_formulas_that_share_a_line_can_wrap(formula, parts):
+    assert render(f"$${formula}$$").count("<math") == parts
+
+
+def test_a_function_stands_apart_from_a_bare_argument():
+    assert render(r"$\log 2 + \log \pi$").count("<mi>log</mi><mspace") == 2
+    assert "<mspace" not in render(r"$\log(2) + \log_2 x + \exp\left(x\right)$")
+
+
+@pytest.mark.parametrize("command", ["text", "texttt"])
+def test_escaped_signs_in_a_formula_s_text_lose_their_backslash(command):
+    assert ">top_5%</mtext><mo>+</mo>" in render(rf"$\{command}{{top\_5\%}} + 1$")
+
+
 def test_prices_are_not_math_but_a_size_is():
     assert render("From $5 to $10.") == "<p>From $5 to $10.</p>\n"
     assert "<mo>×</mo>" in render(r"A 3$\times$3 kernel")

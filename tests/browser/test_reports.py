@@ -94,3 +94,12 @@ def test_a_wrong_network_shows_its_layers_beside_the_wanted_ones(visit, student)
     differing = run(page).locator(".layer-differs:visible .layer-name")
     expect(differing).to_contain_text(["max", "average"], ignore_case=True)
     assert_usable(page)
+
+
+def test_a_long_statement_and_a_scalar_result_are_all_in_view(visit, student):
+    page = visit(student, "/problems/dpo-loss")
+    cut_off = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth + 1).length"
+    blocks = page.locator(".prose :is(math[display=block], pre)")
+    assert (blocks.count() > 0, blocks.evaluate_all(cut_off)) == (True, 0)
+    show_all_wrong(page, None, torch.tensor(2.0), x=whole_numbers(3))
+    expect(page.locator(".heat-readout")).to_have_text("Value: expected 2, yours 3")

@@ -130,7 +130,7 @@ def _planes(
         return []
     height, width = [1, 1, *shape][-2:]
     row_numbers = [str(row) for row in range(height)] if len(shape) > 1 else [""]
-    column_numbers = [str(column) for column in range(width)]
+    column_numbers = [str(column) for column in range(width)] if shape else [""]
     positions = itertools.product(*map(range, shape[:-2]))
     size = height * width
     return [

@@ -35,6 +35,7 @@ _environment = Environment(
 _environment.globals.update(input_maps=heat_maps.input_maps, output_maps=heat_maps.output_maps)
 _environment.filters.update(
     markdown=markdown.render,
+    code_spans=markdown.with_code_spans,
     table_rows=_table_rows,
     json=lambda value: msgspec.json.encode(value).decode(),
     shape=lambda sizes: str(tuple(sizes)),

@@ -50,7 +50,7 @@ class TensorComparison extends HTMLElement {
     if (this.picker) this.picker.selectedIndex = Math.floor(index / expected.planeSize);
     const position = expected.positionOf(index);
     const values = `expected ${number(expected.values[index], 6)}, yours ${number(actual.values[index], 6)}`;
-    const title = element("strong", {}, position.length ? `Cell [${position.join(", ")}]: ` : "");
+    const title = element("strong", {}, position.length ? `Cell [${position.join(", ")}]: ` : "Value: ");
     this.readout.replaceChildren(element("p", {}, title, values), ...this.explain(position, index));
   }
 

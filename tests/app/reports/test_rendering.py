@@ -114,3 +114,18 @@ def test_a_failing_demo_and_a_failing_expression_show_their_errors():
     html = render_report(Report("passed", 1, "All passed.", None, [], demo, tried))
     assert "Line 9, in &lt;module&gt;\nNameError: demo" in html
     assert "before\nLine 2, in f\nTypeError: tried" in html
+
+
+def test_backticks_in_a_case_mark_code_and_nothing_else_does():
+    html = render_report(report_of(CaseReport("a", "`n` is 0.", False, "failed", "`<b>` a*b*c")))
+    assert "<code>n</code> is 0." in html
+    assert "<code>&lt;b&gt;</code> a*b*c" in html
+
+
+@pytest.mark.parametrize("window", [None, Window("max", "x", (1, 1))])
+def test_inputs_come_before_the_result_only_where_a_window_leads_to_it(window):
+    x = counting("x", 2, 2)
+    comparison = Comparison([x], counting("y", 2, 2), counting("y", 2, 2), [0], window)
+    html = render_report(report_of(CaseReport("a", "", False, "failed", "", comparison=comparison)))
+    assert html.count("<strong>x<") == 1
+    assert (html.index("<strong>x<") < html.index("<strong>Yours<")) == bool(window)
