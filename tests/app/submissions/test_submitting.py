@@ -151,6 +151,6 @@ def test_an_idempotency_key_makes_one_submission(me, send, db, client_for, make_
 def test_the_example_in_the_docs_passes(live_server, student, secret_for):
     page = (Path(__file__).parents[3] / "docs/submissions.md").read_text()
     example = page.split("```sh\n")[1].split("```")[0]
-    variables = {"URL": live_server, "TOKEN": secret_for(student), "PATH": os.environ["PATH"]}
+    variables = {"SERVER": live_server, "TOKEN": secret_for(student), "PATH": os.environ["PATH"]}
     answer = subprocess.check_output(["sh", "-c", example], env=variables)
     assert json.loads(answer)["report"]["verdict"] == "passed"
