@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tensortutor.app.assignments.credit import Deadline, LateStep, Terms
 from tensortutor.app.catalog.models import Problem
+from tensortutor.app.catalog.titles import distinct_titles
 from tensortutor.app.courses.models import Course, Member
 from tensortutor.app.database import Base, by_value
 
@@ -81,6 +82,12 @@ class AssignedProblem(Base):
 
     assignment: Mapped[Assignment] = relationship(back_populates="problems")
     problem: Mapped[Problem] = relationship()
+
+    @property
+    def title(self) -> str:
+        """The problem's, made distinct within the assignment."""
+        problems = [each.problem for each in self.assignment.problems]
+        return distinct_titles(problems)[self.problem.slug]
 
 
 class Extension(Base):

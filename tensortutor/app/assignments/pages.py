@@ -13,6 +13,7 @@ from tensortutor.app.assignments.standing import phase_of, standings
 from tensortutor.app.assignments.summary import summaries
 from tensortutor.app.catalog.access import find_problem, problems_for_course
 from tensortutor.app.catalog.models import Problem
+from tensortutor.app.catalog.titles import distinct_titles
 from tensortutor.app.catalog.tracks import track_title
 from tensortutor.app.courses.access import Access, CourseInstructor, CourseMember
 from tensortutor.app.courses.listing import PageNumber, listing
@@ -86,10 +87,15 @@ def problem_terms_fragment(request: Request, db: Db, user: SignedIn, slug: str) 
 
 
 def _form(request: Request, db: Session, access: Access, assignment: Assignment | None) -> Response:
-    problems = db.scalars(problems_for_course(access.course.id).where(~Problem.practice_only))
+    problems = db.scalars(problems_for_course(access.course.id).where(~Problem.practice_only)).all()
     tracks = [
         (track_title(at), list(found)) for at, found in groupby(problems, attrgetter("track"))
     ]
     return render(
-        request, "assignments/form.html", access=access, assignment=assignment, tracks=tracks
+        request,
+        "assignments/form.html",
+        access=access,
+        assignment=assignment,
+        tracks=tracks,
+        titles=distinct_titles(problems),
     )

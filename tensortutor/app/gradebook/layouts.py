@@ -9,7 +9,7 @@ from tensortutor.app.courses.identity import split_name
 from tensortutor.app.errors import Conflict
 from tensortutor.app.gradebook.points import total, written
 from tensortutor.app.rosters.errors import BadRoster
-from tensortutor.app.rosters.headings import Field, System, bare
+from tensortutor.app.rosters.headings import Field, System
 from tensortutor.app.rosters.layout import FIELDS, ColumnChoice, find_layout
 from tensortutor.app.rosters.reader import keys_of
 from tensortutor.app.rosters.table import Row
@@ -165,13 +165,13 @@ def fill_blackboard(download: list[Row], sheet: Sheet) -> list[list[Cell]]:
 
 
 def _blackboard_items(header: Row, columns: list[Column]) -> dict[str, int]:
-    place_of = {bare(column.title): place for place, column in enumerate(columns)}
+    place_of = {_title_key(column.title): place for place, column in enumerate(columns)}
     items = {
-        heading: place_of[bare(item[1])]
+        heading: place_of[_title_key(item[1])]
         for heading in header.cells
         if len(heading) < 1000
         and (item := _BLACKBOARD_ITEM.fullmatch(heading))
-        and bare(item[1]) in place_of
+        and _title_key(item[1]) in place_of
     }
     if not items:
         titles = ", ".join(f"“{column.title}”" for column in columns)
@@ -180,3 +180,8 @@ def _blackboard_items(header: Row, columns: list[Column]) -> dict[str, int]:
             "Create the columns in Blackboard, then download again."
         )
     return items
+
+
+def _title_key(title: str) -> tuple[str, ...]:
+    """Case, spacing and punctuation make no difference, but Lab 1.1 is not Lab 11."""
+    return tuple(re.findall(r"\d+|[^\W\d_]", title.casefold()))

@@ -27,7 +27,7 @@ def set_override(
     grade, before = write_override(session, assigned, member, points, comment)
     action = "Removed the override of" if points is None else "Overrode"
     summary = (
-        f"{action} {assigned.problem.title} in {assigned.assignment.title}: "
+        f"{action} {assigned.title} in {assigned.assignment.title}: "
         f"from {written(before)} to {written(grade.points)}."
     )
     audit.record(session, access, "override", summary, member_id=member.id, comment=comment)

@@ -60,7 +60,7 @@ def sheet_of(
             parts.append([assigned.id for assigned in assignment.problems])
             continue
         for assigned in assignment.problems:
-            columns.append(Column(f"{assignment.title}: {assigned.problem.title}", assigned.points))
+            columns.append(Column(f"{assignment.title}: {assigned.title}", assigned.points))
             parts.append([assigned.id])
     grades = select(Grade.member_id, Grade.assigned_id, POINTS)
     grades = grades.where(Grade.assigned_id.in_([at for part in parts for at in part]))

@@ -9,6 +9,7 @@ from sqlalchemy import Select, Subquery, case, func, select
 from sqlalchemy.orm import Session, undefer
 
 from tensortutor.app.catalog.models import Problem
+from tensortutor.app.catalog.titles import distinct_titles
 from tensortutor.app.courses.models import Member
 from tensortutor.app.database import now
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE
@@ -38,10 +39,11 @@ def figures_of(session: Session, course_id: int, problems: Sequence[Problem]) ->
             solved[problem_id][solved_at] += count
         elif attempts >= STUCK_AFTER:
             stuck[problem_id] += count
+    titles = distinct_titles(problems)
     return [
         Figures(
             problem=problem.slug,
-            title=problem.title,
+            title=titles[problem.slug],
             students=students,
             attempted=tried[problem.id],
             solved=(solves := solved[problem.id]).total(),

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from tensortutor.app.accounts.models import User
 from tensortutor.app.assignments.finding import visible_assignments
 from tensortutor.app.catalog.access import problems_for_course
+from tensortutor.app.catalog.titles import distinct_titles
 from tensortutor.app.catalog.tracks import track_title
 from tensortutor.app.courses.access import Access, enter
 from tensortutor.app.courses.models import CourseRole
@@ -74,10 +75,10 @@ class Picker:
             exercise = exercise_id(session, course_id, "assignment", each.id)
             due_at = each.due_at.isoformat() if each.due_at else None
             yield Choice("This course's assignments", each.title, exercise, each.points, due_at)
-        for problem in session.scalars(problems_for_course(course_id)).all():
-            group = track_title(problem.track)
-            # A worksheet and a coding problem may share a title.
-            title = problem.title + (" (worksheet)" if problem.kind == "worksheet" else "")
+        problems = session.scalars(problems_for_course(course_id)).all()
+        titles = distinct_titles(problems)
+        for problem in problems:
+            group, title = track_title(problem.track), titles[problem.slug]
             if problem.practice_only or not self.access.is_instructor:
                 yield Choice(group, title, f"practice/{problem.slug}")
             else:

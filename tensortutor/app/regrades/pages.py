@@ -1,5 +1,6 @@
 from fastapi import APIRouter, Request, Response
 
+from tensortutor.app.catalog.titles import distinct_titles
 from tensortutor.app.courses.access import CourseMember, CourseStaff
 from tensortutor.app.courses.listing import PageNumber, listing, page_of
 from tensortutor.app.fields import Id
@@ -16,12 +17,14 @@ router = APIRouter(prefix="/courses/{course_id}/regrades")
 
 @router.get("")
 def regrades_page(request: Request, db: Db, access: CourseStaff, page: PageNumber = 1) -> Response:
+    problems = db.scalars(lifecycle.regradable(access.course.id)).all()
     return render(
         request,
         "regrades/list.html",
         access=access,
         regrades=listing(db, lifecycle.regrades_of(access.course.id), page),
-        problems=db.scalars(lifecycle.regradable(access.course.id)).all(),
+        problems=problems,
+        titles=distinct_titles(problems),
     )
 
 

@@ -1,6 +1,10 @@
 import pytest
 
-from tests.support.doubling import WRONG
+from tensortutor.app.catalog.versions import store
+from tensortutor.app.gradebook.layouts import Column, Line, Sheet, fill_blackboard
+from tensortutor.app.rosters.table import read_table
+from tests.support.courses import assign
+from tests.support.doubling import WRONG, doubling
 from tests.support.responses import csv_rows, succeeded
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section
@@ -88,3 +92,21 @@ def test_someone_who_typed_a_classmate_s_id_cannot_take_their_grade(
     )
     assert "have the same Student ID, 00731" in export(layout="brightspace").json()["detail"]
     assert len(csv_rows(export())) == 5
+
+
+def test_blackboard_columns_that_differ_by_a_dot_get_their_own_grades():
+    student = Line("Bo", "Bo", None, "bo", None, None, [], [3, 8])
+    sheet = Sheet([Column("Lab 1.1", 10), Column("Lab 11", 10)], [student])
+    download = read_table(b"Username,lab 1.1 |701,Lab11 |702\nbo,,\n")
+    assert fill_blackboard(download, sheet)[1][2:] == ["bo", 3, 8]
+
+
+def test_problems_that_share_a_title_are_told_apart(room, db):
+    store(db, doubling("twice"), room.course.id)
+    assign(db, room.course, "double", "twice", "same-padding", "same-padding-by-hand", title="A")
+    titles = ["Doubling (double)", "Doubling (twice)", "Same padding", "Same padding (by hand)"]
+    export = room.teacher.get(f"{room.api}/gradebook/export?layout=moodle&by=problem")
+    assert csv_rows(export)[0][5:] == [f"A: {title}" for title in titles]
+    for page in ("gradebook", "assignments/new", "regrades", "insight"):
+        html = room.teacher.get(f"/courses/{room.course.id}/{page}").text
+        assert all(title in html for title in titles), page

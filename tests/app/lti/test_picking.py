@@ -34,7 +34,7 @@ def test_practice_has_no_column_and_no_assignment(campus, lms):
 
 
 def test_a_worksheet_can_be_picked(campus):
-    title = next(each for each in choices(campus.launch("teacher")) if "(worksheet)" in each)
+    title = next(each for each in choices(campus.launch("teacher")) if "(by hand)" in each)
     ada = campus.open("ada", campus.pick(title)[0])
     page = ada.get(ada.landed_at, follow_redirects=True)
     assert page.status_code == 200 and page.url.path.startswith("/worksheets/")
