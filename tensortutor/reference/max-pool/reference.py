@@ -185,5 +185,6 @@ def reshapes_into_runs(x: Tensor, kernel: int = 2, stride: int | None = None) ->
 @mistake
 def furthest_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You keep the value that is furthest from zero. The maximum of −5 and −1 is −1."""
-    largest, smallest = reference(x, kernel, stride), -reference(-x, kernel, stride)
-    return largest.where(largest >= -smallest, smallest)
+    step = stride or kernel
+    windows = x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(-2)
+    return windows.gather(-1, windows.abs().argmax(-1, keepdim=True))[..., 0]
