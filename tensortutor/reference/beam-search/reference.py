@@ -124,8 +124,8 @@ def adds_probabilities(
 def worst_finished(
     log_prob_fn: Model, start_token: int, max_len: int, beam_width: int, eos_token: int
 ) -> list[int]:
-    """Of the finished sequences you return the worst. Scores are negative, and the best is the
-    largest.
+    """You return the worst or the last of the finished sequences. Scores are negative, and
+    the best is the largest.
     """
     return min(_finals(log_prob_fn, start_token, max_len, beam_width, eos_token))[1]
 
