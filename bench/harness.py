@@ -45,14 +45,14 @@ class Bench:
     @cached_property
     def baseline_seconds(self) -> float:
         """The median time for a new interpreter to import torch and run conv2d's cases."""
-        return median(timed(_run_baseline) for _ in range(self.size(9, 1)))
+        return median(timed(run_baseline) for _ in range(self.size(9, 1)))
 
     @cached_property
     def baseline_rate(self) -> float:
         """How many of those end in a second, two at a time."""
         count = self.size(16, 2)
         with ThreadPoolExecutor(2) as pool:
-            return count / timed(lambda: list(pool.map(lambda _: _run_baseline(), range(count))))
+            return count / timed(lambda: list(pool.map(lambda _: run_baseline(), range(count))))
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -67,6 +67,6 @@ def percentile(values: Iterable[float], percent: float) -> float:
     return ranked[math.ceil(len(ranked) * percent / 100) - 1]
 
 
-def _run_baseline() -> None:
+def run_baseline() -> None:
     script = Path(__file__).with_name("baseline.py")
     subprocess.run([sys.executable, script, BUILT_IN_ROOT], check=True)

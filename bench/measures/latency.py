@@ -3,32 +3,36 @@
 from collections.abc import Iterator
 from statistics import median
 
-from bench.harness import Bench, Figure, percentile
+from bench.harness import Bench, Figure, percentile, run_baseline, timed
 from bench.programs import FLIPPED, RIGHT
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    baseline, count = bench.baseline_seconds * 1000, bench.size(500, 10)
-    yield Figure("A new interpreter that runs the same cases, median", baseline, "ms")
     with bench.installation() as site:
         site.enrol(1)
         site.serve()
 
         def milliseconds(code: str, verdict: str) -> list[float]:
-            site.submit(code, bench.size(20, 1), verdict=verdict)
-            answers = site.submit(code, count, verdict=verdict)
+            answers = site.submit(code, bench.size(50, 5), verdict=verdict)
             if verdict == "failed" and not all(one.json()["diagnosis_id"] for one in answers):
                 raise RuntimeError("The wrong submission was not diagnosed.")
             return [answer.seconds * 1000 for answer in answers]
 
-        times = milliseconds(RIGHT, "passed")
+        # They take turns, as a machine's speed drifts. The first round only warms up.
+        rounds = [
+            (timed(run_baseline), milliseconds(RIGHT, "passed"), milliseconds(FLIPPED, "failed"))
+            for _ in range(1 + bench.size(10, 1))
+        ][1:]
+        baseline = median(seconds * 1000 for seconds, _, _ in rounds)
+        times = [one for _, each, _ in rounds for one in each]
         right, slowest = median(times), percentile(times, 99)
+        yield Figure("A new interpreter that runs the same cases, median", baseline, "ms")
         yield Figure("A right submission, median", right, "ms")
         yield Figure("  faster than the new interpreter by", baseline / right, "x", at_least=60)
         yield Figure("A right submission, p99", slowest, "ms")
         yield Figure("  over the median", slowest / right, "x", at_most=3)
 
-        wrong = median(milliseconds(FLIPPED, "failed"))
+        wrong = median(one for _, _, each in rounds for one in each)
         yield Figure("A wrong submission with its diagnosis, median", wrong, "ms")
         yield Figure("  over a right one", wrong / right, "x", at_most=2)
 

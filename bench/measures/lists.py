@@ -87,7 +87,13 @@ def _explore(site: Installation, values: dict[str, object]) -> Iterator[tuple[Vi
 
     paths = {}
     for route in iter_route_contexts(app.routes):
-        if route.path and route.path_format and "GET" in (route.methods or ()):
+        # The LTI routes answer an LMS, and would log each of these requests as refused.
+        if (
+            route.path
+            and route.path_format
+            and "GET" in (route.methods or ())
+            and not route.path.startswith("/lti/")
+        ):
             with suppress(KeyError):
                 paths[route.path] = route.path_format.format(**values)
     with TestClient(app, follow_redirects=False) as client:
