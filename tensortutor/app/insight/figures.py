@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from sqlalchemy import Select, Subquery, case, func, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session, aliased, undefer
 
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.catalog.titles import distinct_titles
@@ -62,11 +62,16 @@ def stuck_students(
     session: Session, course_id: int, problem: Problem, paging: PageRequest
 ) -> Page[StuckStudent]:
     attempts, best = func.count(), func.max(SCORE)
+    # Most students solve a problem, and finding one pass is quicker than counting all attempts.
+    each = aliased(Member)
+    passes = _work(course_id, [problem.id], Submission.id).where(Member.id == each.id, SCORE >= 1)
+    unsolved = select(each.id).where(each.course_id == course_id, ~passes.correlate(each).exists())
     stuck = (
         _work(course_id, [problem.id], Member.id.label("member_id"), attempts.label("attempts"))
         .add_columns(best.label("best"), func.max(Submission.id).label("last_id"))
+        .where(Member.id.in_(unsolved))
         .group_by(Member.id)
-        .having(attempts >= STUCK_AFTER, best < 1)
+        .having(attempts >= STUCK_AFTER)
         .subquery()
     )
     query = (

@@ -33,9 +33,9 @@ def figures_for(session: Session, course_id: int, problems: Sequence[Problem]) -
     if not _is_large(session, course_id):
         return figures_of(session, course_id, problems)
     found: dict[int, Figures] = dict(_kept(session, course_id))
-    others = [problem for problem in problems if problem.id not in found]
-    for problem, figures in zip(others, figures_of(session, course_id, others), strict=True):
-        found[problem.id] = figures
+    if others := [problem for problem in problems if problem.id not in found]:
+        for problem, figures in zip(others, figures_of(session, course_id, others), strict=True):
+            found[problem.id] = figures
     return [found[problem.id] for problem in problems]
 
 

@@ -61,6 +61,8 @@ class _Server(uvicorn.Server):
             return
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
+        # One page of a gradebook makes more objects than the default allows between collections.
+        gc.set_threshold(20_000)
         if link:
             print(f"\nOpen this link to sign in as the admin. It works once:\n\n  {link.url}\n")
         print(f"TensorTutor is serving at {self.origin}. Ctrl+C stops it.", flush=True)
