@@ -259,6 +259,13 @@ CAUSES = (
         is_broad=True,
     ),
     Cause(
+        "no-such-axis",
+        "^IndexError: Dimension out of range",
+        "Your code names an axis that the tensor does not have. Print its shape. `-1` is the last "
+        "axis, however many there are.",
+        is_broad=True,
+    ),
+    Cause(
         "unpacks-another-count",
         "^ValueError: (not enough|too many) values to unpack",
         "An assignment such as `a, b = ...` gets another number of values than it has names. "

@@ -18,6 +18,16 @@ def test_a_wrong_value_is_counted_and_located(grader):
     assert wanted == pytest.approx(2 * case.comparison.inputs[0].values[3])
 
 
+def test_beam_search_shows_its_model_and_not_the_probes_tables(grader):
+    case = grader.grade(built_in("beam-search"), "def beam_search(*a, **k): return [9]", 1).cases[0]
+    assert case.call == (
+        "beam_search(log_prob_fn=<function>, start_token=0, max_len=8, beam_width=1, eos_token=6) "
+        "on likely_next_tokens={[0]: {1: 0.6, 4: 0.3}, [0, 1]: {3: 0.5, 2: 0.4}, "
+        "[0, 1, 3]: {6: 0.5}}"
+    )
+    assert case.message == "The sequence should be [0, 1, 3, 6], but is [9]."
+
+
 def test_a_wrong_shape_shows_both_shapes(grader):
     case = grader.grade(doubling(), "def double(x): return x.flatten()", 1).cases[1]
     assert case.message == "The output should have shape (2, 3), but has (6,)."

@@ -1,5 +1,6 @@
 """Values and mismatches in words. Only for visible cases."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,20 @@ from tensortutor.grader.text import clip
 from tensortutor.grader.values import Opaque
 
 _LONGEST_VALUE = 80
+# Text that stands for something else: "<function>", or tokens that are compared as a whole.
+_STAND_IN = re.compile(r"<[a-z]+>|([\[{][-\d, ]*[\]}]( or )?)+")
 
 
 def describe_call(drawn: DrawnCase) -> str:
-    """For example: max_pool2d(x=<tensor (1, 1, 4, 4)>, kernel=2)."""
+    """For example: max_pool2d(x=<tensor (1, 1, 4, 4)>, kernel=2).
+
+    An input whose name starts with an underscore is for the probe alone, and is left out.
+    """
     call = drawn.call
     own = {name: value for name, value in call.arguments.items() if name not in call.inputs}
     text = f"{drawn.subject.problem.task.entry}({_listed(own)})"
-    return f"{text} on {_listed(call.inputs)}" if call.inputs else text
+    inputs = {name: value for name, value in call.inputs.items() if not name.startswith("_")}
+    return f"{text} on {_listed(inputs)}" if inputs else text
 
 
 def describe_mismatch(found: Mismatch) -> str:
@@ -81,7 +88,8 @@ def _show(value: Any) -> str:
         return f"{{{items}{', ...' * (len(value) > 10)}}}"
     if type(value) is float:
         return f"{value:.7g}"
-    return clip(repr(value), _LONGEST_VALUE)
+    is_stand_in = isinstance(value, str) and _STAND_IN.fullmatch(value)
+    return clip(value if is_stand_in else repr(value), _LONGEST_VALUE)
 
 
 def _kind_of(value: Any) -> str:

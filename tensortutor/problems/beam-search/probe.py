@@ -9,10 +9,10 @@ from tensortutor.grader.authoring import Call, Entry, Evidence, Unusable
 
 
 def with_a_model(entry: Entry, call: Call) -> Evidence:
-    """The first argument is a table of next-token probabilities, and is passed as a function."""
-    table, *others = call.args
-    rows = {tuple(tokens): row for tokens, row in table}
-    ending, eos = torch.tensor(call.inputs["otherwise"]), call.arguments["eos_token"]
+    """Passes a table of next-token probabilities as a function, in the first argument's place."""
+    _, *others = call.args
+    rows = {tuple(tokens): row for tokens, row in call.inputs["_table"]}
+    ending, eos = torch.tensor(call.inputs["_otherwise"]), call.arguments["eos_token"]
 
     def log_prob_fn(tokens: Any) -> Tensor:
         sequence = _integers(

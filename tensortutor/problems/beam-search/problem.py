@@ -15,8 +15,11 @@ _LETTERS = "^.abcde"
 _TRAP: Tree = {"": {"a": 0.6, "b": 0.3}, "a": {"c": 0.5, "d": 0.4}, "ac": {".": 0.5}}
 
 
-def _search(rng: Rng, tree: Tree, width: int, max_len: int = 8) -> Call:
-    token = dict(zip(_LETTERS, rng.sizes(len(_LETTERS), 0, len(_LETTERS) - 1), strict=True))
+def _search(rng: Rng, tree: Tree, width: int, max_len: int = 8, zero: str = "") -> Call:
+    """`zero` is the letter that must be token 0, if any."""
+    order = rng.sizes(len(_LETTERS), 0, len(_LETTERS) - 1)
+    shift = order[_LETTERS.index(zero)] if zero else 0
+    token = {letter: (n - shift) % len(order) for letter, n in zip(_LETTERS, order, strict=True)}
 
     def row(chances: dict[str, float]) -> list[float]:
         shares = {letter: rng.number(1, 1.3) for letter in _LETTERS if letter not in chances}
@@ -25,8 +28,13 @@ def _search(rng: Rng, tree: Tree, width: int, max_len: int = 8) -> Call:
         return [every[letter] for letter in sorted(token, key=token.__getitem__)]
 
     table = [([token[c] for c in "^" + path], row(chances)) for path, chances in tree.items()]
-    drawn = call(table, token["^"], max_len=max_len, beam_width=width, eos_token=token["."])
-    return drawn.on(otherwise=row({".": 0.97})).keeping(token=token)
+    shown = {
+        str([token[c] for c in "^" + path]): {token[c]: p for c, p in chances.items() if p > 0.01}
+        for path, chances in tree.items()
+    }
+    drawn = call("<function>", token["^"], max_len=max_len, beam_width=width, eos_token=token["."])
+    drawn = drawn.on(likely_next_tokens=shown, _table=table, _otherwise=row({".": 0.97}))
+    return drawn.keeping(token=token)
 
 
 def _best(tree: Tree, width: int) -> str | None:
@@ -115,8 +123,9 @@ def first_to_finish_loses(rng: Rng) -> Call:
 
 @problem.hidden
 def first_to_finish_wins(rng: Rng) -> Call:
-    """A short sequence finishes early, and the longer ones fall behind it."""
-    return _search(rng, {"": {"a": 0.55, ".": 0.4}, "a": {"b": 0.8}, "ab": {"c": 0.7}}, 2)
+    """A short sequence finishes early, and the longer ones fall behind it. The end is token 0."""
+    tree = {"": {"a": 0.55, ".": 0.4}, "a": {"b": 0.8}, "ab": {"c": 0.7}}
+    return _search(rng, tree, 2, zero=".")
 
 
 @problem.hidden
