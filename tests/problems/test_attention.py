@@ -156,12 +156,17 @@ SLIPS = [
     ("causal-attention", "tril", "triu", "hides-the-past"),
     ("sliding-window", "i + w + 1", "i + w", "window-ends-early"),
     ("sliding-window", "i + w + 1", "i + 1", "causal-window"),
+    ("linear-attention", "1e-6", "1e-3", "guard-too-large"),
     ("linear-attention", "k.sum(1)", "k.mean(1)", "keys-averaged"),
     ("linear-attention", '"bsd,bde->bse", q, kv', '"bst,bte->bse", q @ k.mT, V', "quadratic"),
     ("rope", "t.repeat(1, 2)", "t.repeat_interleave(2, 1)", "angles-interleaved"),
     ("rope", "+ swap(x)", "- swap(x)", "turns-backwards"),
     ("flash-attention", "-1e30", "0.0", "should be"),
     ("flash-attention", "out, lse =", "block_size = 999; out, lse =", "not-tiled"),
+    ("causal-attention", "s.shape[1:])", "64, 64)[: len(s[0]), : len(s[0])]", "do-not-broadcast"),
+    ("rope", "arange(S)", "arange(128)[:S]", "do-not-broadcast"),
+    ("mha", "k.mT / q", "k.mT * q", "multiplies-by-the-root"),
+    ("mha", ".softmax(2)", ".exp().log().softmax(2)", "exp-overflows"),
     ("mha", "q.size(2)", "Q.size(2)", "scaled-by-model-width"),
     ("mha", "self.W_v(V)", "self.W_v(K)", "values-from-keys"),
     ("mha", "self.W_v(V)", "self.W_k(V)", "key-layer-for-values"),
@@ -207,6 +212,15 @@ def test_an_answer_earns_its_outcome(grader, slug, source, expected):
 @pytest.mark.parametrize("slug", SHORTCUTS)
 def test_the_library_shortcut_is_banned(grader, slug):
     assert outcome(grader, slug, SHORTCUTS[slug]) == "banned"
+
+
+def test_a_patch_weight_may_have_its_features_last_and_a_bias_more_axes(grader):
+    source = (
+        ANSWERS["vit-patch"]
+        .replace("p * p * c, d))", "p, p, c, d)); self.b = nn.Parameter(torch.ones(1, 1, d))")
+        .replace("@ self.w", "@ self.w.flatten(0, 2) + self.b")
+    )
+    assert outcome(grader, "vit-patch", source) == "passed"
 
 
 def test_tiling_the_queries_alone_is_not_flash_attention(grader):

@@ -130,6 +130,7 @@ ANSWERS = {
         (PICKED, "nn.CrossEntropyLoss()(z, t)", "banned"),
     ]),
     "embedding": (EMBEDDING, [
+        (ONE_HOT, "self.weight[i.view(-1)].view(*i.shape, -1)", "view-after-permute"),
         (ONE_HOT, "self.weight.index_select(0, i.view(-1))", "flattened"),
         (ONE_HOT, "self.weight.data[i]", "detached-rows"),
         (" * 0.02)", ") * 0.02", "not-registered"),
@@ -176,6 +177,8 @@ ANSWERS = {
         ("(x - mean)", "F.batch_norm(x, running_mean, running_var)", "banned"),
     ]),
     "mlp": (SWIGLU, [
+        ("torch.sigmoid(g)", "g.exp() / (1 + g.exp())", "exp-overflows"),
+        ("g * torch.sigmoid(g)", "g / (1 + (-g).exp())", "passed"),
         ("g * torch", "torch", "sigmoid-gate"),
         ("nn.Linear(f, d)", "torch.ones(d, f)",
          "`self.down_proj` must have a `weight`, and yours has none."),

@@ -116,7 +116,7 @@ SLIPS = [
     ("bpe", r"(?<!\S){a} {b}(?!\S)", "{a} {b}", "matches-inside-symbols"),
     ("int8-quantization", ".round()", "", "truncates"),
     ("bpe", "in text.split()", "in text.lower().split()", "lowers-the-text"),
-    ("int8-quantization", ".values / 127", ".values.clamp(min=0.01) / 127", "The result is wrong"),
+    ("int8-quantization", ".values / 127", ".values.clamp(min=0.01) / 127", "guard-too-large"),
     ("int8-quantization", "/ 127", "/ 128", "divides-by128"),
 ]
 

@@ -23,6 +23,7 @@ def gru_cell(x, h, wi, wh, bi, bh):
 """
 ANSWERS = {
     "rnn-cell": (RNN, [
+        ("bh).tanh()", "bh).sinh().nan_to_num(posinf=0).asinh().tanh()", "The result is wrong."),
         ("[wi, wh]", "[wi, wh.T]", "recurrent-weight-not-transposed"),
         ("bi + bh", "bi + bi", "zero-biases-only"),
         ("[x, h]", "[x, h.data]", "detached-state"),

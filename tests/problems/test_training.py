@@ -78,12 +78,16 @@ ANSWERS = {
         ("if t < warmup_steps:", "if t / warmup_steps < 1:", "needs-a-warm-up"),
     ]),
     "gradient-clipping": (CLIPPING, [
+        ("(max_norm / norm).clamp(max=1)", "(max_norm / norm if norm > 1 else 1)",
+         "compares-with-one"),
         (".clamp(max=1)", "", "always-divides"),
         ("p.grad = ", "g = ", "not-in-place"),
         ("/ norm)", "/ p.grad.norm())", "clips-each-by-itself"),
         ("return norm", "return nn.utils.clip_grad_norm_(parameters, max_norm)", "banned"),
     ]),
     "gradient-accumulation": (ACCUMULATION, [
+        ("model(x), y)", "y, model(x))", "loss-arguments-swapped"),
+        ("[loss.item()", "[abs(loss.item())", "The result is wrong."),
         ("/= len(batches)", "/= 1", "not-scaled"),
         ("        losses[-1].backward()", "    sum(losses).backward()", "one-backward-pass"),
         ("np.mean([loss.item() for loss in losses])", "sum(losses) / len(losses)",
@@ -108,6 +112,7 @@ ANSWERS = {
         (", self.linear.bias", "", "drops-the-bias"),
     ]),
     "dpo-loss": (DPO, [
+        (".detach()))).mean", ".detach())) + 1e-8).mean", "guarded-logarithm"),
         ("(ref_c - ref_r).detach()", "ref_c - ref_r", "missing-brackets"),
         ("beta * ", "", "no-beta"),
     ]),

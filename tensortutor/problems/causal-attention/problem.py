@@ -38,8 +38,8 @@ def one_token(rng: Rng) -> Call:
 
 @problem.hidden
 def long_sequence(rng: Rng) -> Call:
-    """A longer sequence."""
-    return call(*rng.normal(3, 1, rng.integer(33, 40), rng.integer(5, 9)))
+    """A sequence of over 64 tokens."""
+    return call(*rng.normal(3, 1, rng.integer(65, 70), 3))
 
 
 @problem.hidden(probe=with_gradients)

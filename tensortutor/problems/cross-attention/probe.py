@@ -23,3 +23,8 @@ def _likely_role(name: str) -> int:
     """Wrong code can hide what its layers do. They are then taken in the order q, k, v, output."""
     initial = re.search(r"(?:^|[._])w?([qkv])", name.lower())
     return "qkv".index(initial[1]) if initial else 3
+
+
+def output_only(entry: Entry, call: Call) -> Evidence:
+    """A saturated softmax leaves only rounding in the gradients."""
+    return {"output": with_known_weights(entry, call)["output"]}

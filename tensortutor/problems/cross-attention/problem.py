@@ -2,7 +2,7 @@ from typing import Any
 
 from tensortutor.grader.authoring import Call, Problem, Rng, ban, call
 
-from .probe import with_known_weights
+from .probe import output_only, with_known_weights
 
 problem = Problem(
     "MultiHeadCrossAttention",
@@ -56,6 +56,13 @@ def one_query(rng: Rng) -> Call:
 def shorter_context(rng: Rng) -> Call:
     """More queries than keys, and every axis has its own size."""
     return _draw(rng, 2, rng.integer(6, 9), *rng.sizes(3, 3, 5))
+
+
+@problem.hidden(probe=output_only, tolerance=1e-2)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    drawn = _draw(rng, 3, 4, 5, 2, 4)
+    return drawn.on(x_q=150 * drawn.inputs["x_q"])
 
 
 @problem.pattern

@@ -60,3 +60,9 @@ def wrong_way_round(rng: Rng) -> Call:
 def gradients_of_a_batch(rng: Rng) -> Call:
     """Gradients, with the default beta."""
     return _pairs(rng, rng.normal(rng.integer(5, 9)) * 4)
+
+
+@problem.hidden
+def far_the_wrong_way(rng: Rng) -> Call:
+    """The sigmoid is tiny, so that anything added to it changes its logarithm."""
+    return _pairs(rng, rng.uniform(rng.integer(3, 6), low=-60, high=-50), beta=0.5)

@@ -13,6 +13,8 @@ from tensortutor.grader.authoring import (
     starting_values,
 )
 
+from .probe import on_a_slice
+
 LOOKUPS = ban("a library embedding", "embedding embedding_bag")
 
 problem = Problem("MyEmbedding", probe=named_module, ban=LOOKUPS)
@@ -74,6 +76,12 @@ def unused_rows(rng: Rng) -> Call:
     """The last tokens do not occur."""
     rows, width = rng.sizes(2, 5, 9)
     return _table(rng.normal(rows, width), rng.indices(4, below=rows - 2))
+
+
+@problem.hidden(probe=on_a_slice)
+def sliced(rng: Rng) -> Call:
+    """The indices are `tokens[:, :-1]`, which is not contiguous."""
+    return _random_table(rng, 3, rng.integer(4, 6))
 
 
 @problem.pattern

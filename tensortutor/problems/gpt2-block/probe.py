@@ -1,4 +1,5 @@
 import torch
+from torch import nn
 
 from tensortutor.grader.authoring import (
     Call,
@@ -14,6 +15,18 @@ from tensortutor.grader.authoring import (
 
 
 def with_known_weights(entry: Entry, call: Call) -> Evidence:
+    model = _prepared(entry, call)
+    return differentiate_module(lambda: model(call.inputs["x"]), model, call)
+
+
+def without_a_shift(entry: Entry, call: Call) -> Evidence:
+    """A token of zeros then has scores of exactly 0. Its gradient would only measure `eps`."""
+    model = _prepared(entry, call)
+    attribute(model, "ln1.bias").detach().zero_()
+    return {"output": model(call.inputs["x"])}
+
+
+def _prepared(entry: Entry, call: Call) -> nn.Module:
     model, width = build_module(entry, call).eval(), call.args[0]
     build_lazy_layers(model, call.inputs["x"])
     generator = call.generator()
@@ -30,4 +43,4 @@ def with_known_weights(entry: Entry, call: Call) -> Evidence:
     for tensor, centre in zip(norms, (1, 0, 1, 0), strict=True):
         spread = torch.rand(width, generator=generator, dtype=torch.float32) - 0.5
         tensor.detach().copy_(centre + spread)
-    return differentiate_module(lambda: model(call.inputs["x"]), model, call)
+    return model

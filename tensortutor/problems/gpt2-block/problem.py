@@ -2,7 +2,7 @@ from typing import Any
 
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
-from .probe import with_known_weights
+from .probe import with_known_weights, without_a_shift
 
 # Wide enough that a mistake is recognised with either form of GELU.
 problem = Problem("GPT2Block", probe=with_known_weights, tolerance=1e-3)
@@ -34,6 +34,14 @@ def long_sequence(rng: Rng) -> Call:
 def every_size_differs(rng: Rng) -> Call:
     """Every axis has its own size."""
     return _draw(rng, 2, *rng.sizes(3, 3, 6))
+
+
+@problem.hidden(probe=without_a_shift)
+def token_of_zeros(rng: Rng) -> Call:
+    """One token is all zeros, and so are its scores."""
+    drawn = _draw(rng, 1, 4, 2, 4)
+    drawn.inputs["x"][:, 2] = 0
+    return drawn
 
 
 @problem.pattern

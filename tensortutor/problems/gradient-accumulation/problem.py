@@ -64,6 +64,16 @@ def classification(rng: Rng) -> Call:
     )
 
 
+@problem.hidden
+def counts(rng: Rng) -> Call:
+    """A loss that is negative, and that tells the output from the target."""
+    batches = [
+        (rng.uniform(2, 3, low=0.3, high=0.6), rng.uniform(2, 2, low=4, high=6)) for _ in range(3)
+    ]
+    weight = rng.uniform(2, 3, low=0.6, high=1)
+    return call().on(weight=weight, rounds=[batches], loss="PoissonNLLLoss", lr=0.1)
+
+
 @problem.pattern
 def squared_error_only(arguments: dict[str, Any]) -> bool:
     """Your step is right only for the squared error. Use the `loss_fn` that you are given, with the

@@ -1,3 +1,5 @@
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -90,3 +92,18 @@ def faint_row(rng: Rng) -> Call:
     weight = _weight(rng, 4, 6)
     weight[2] *= 0.005 / weight[2].abs().max()
     return call(weight).on(x=rng.normal(2, 6))
+
+
+@problem.pattern
+def guard_too_large(arguments: dict[str, Any]) -> bool:
+    """Your code goes wrong only for a row of very small weights. Keep the guard against dividing by
+    0 to `1e-8` or less.
+    """
+    peaks = arguments["weight"].abs().amax(1)
+    return bool(peaks[peaks > 0].min() > 0.01)
+
+
+@problem.pattern
+def matrices_only(arguments: dict[str, Any]) -> bool:
+    """Your layer is right only when `x` has two axes. `@` and `F.linear` take any number."""
+    return bool(arguments["x"].ndim == 2)

@@ -55,6 +55,13 @@ def longer_sequence(rng: Rng) -> Call:
     return _draw(rng, 1, rng.integer(700, 800), 2, 4)
 
 
+@problem.hidden
+def small_similarities(rng: Rng) -> Call:
+    """The denominator is near 1, so that adding too much to it shows."""
+    Q, K = rng.uniform(2, 2, 3, 3, low=-1.3, high=-0.7)
+    return call(Q, K, rng.normal(2, 3, 4))
+
+
 @problem.pattern
 def similarities_wrong(arguments: dict[str, Any]) -> bool:
     """Your code is right only for a single token, whose similarity cancels. Check that `Q` and `K`

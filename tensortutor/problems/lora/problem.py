@@ -58,3 +58,9 @@ def square(rng: Rng) -> Call:
     """Both matrices are square."""
     size = rng.integer(3, 5)
     return _tuned(rng, size, size, size, 2, alpha=rng.number(1.5, 2.5))
+
+
+@problem.hidden
+def switched_off(rng: Rng) -> Call:
+    """With an alpha of 0, only the frozen layer counts."""
+    return _tuned(rng, *rng.sizes(2, 4, 7), 2, 3, alpha=0.0)

@@ -58,6 +58,14 @@ def long_sequence(rng: Rng) -> Call:
     return _cell(rng, *rng.sizes(3, 2, 5), rng.integer(6, 8))
 
 
+@problem.hidden
+def saturated(rng: Rng) -> Call:
+    """Two of the values that go into `tanh` are near 100 and −100."""
+    *others, bias_ih, bias_hh = _cell(rng, 2, 4, 3).args
+    bias_ih[6:8] = torch.tensor([100.0, -100.0])
+    return call(*others, bias_ih, bias_hh)
+
+
 # From here on the sizes are those of one_step, so that only a pattern tells a case from it.
 @problem.hidden
 def no_biases(rng: Rng) -> Call:

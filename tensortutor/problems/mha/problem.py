@@ -65,6 +65,14 @@ def equal_scores(rng: Rng) -> Call:
     return drawn.on(Q=0 * drawn.inputs["Q"], K=0 * drawn.inputs["K"])
 
 
+@problem.hidden(tolerance=2e-2)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    drawn = _draw(rng, 3, 4, 5, 2, 4)
+    # All keys move together: a saturated softmax would leave only rounding in the gradients.
+    return drawn.on(K=drawn.inputs["K"] + 150 * rng.normal(3, 1, 8))
+
+
 @problem.pattern
 def one_head_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only with one head. Check how the heads are split and joined, and that the

@@ -6,6 +6,8 @@ from tensortutor.grader.authoring import (
     named_module,
 )
 
+from .probe import output_only
+
 problem = Problem("SwiGLUMLP", probe=named_module)
 
 
@@ -53,3 +55,10 @@ def square(rng: Rng) -> Call:
 def one_vector(rng: Rng) -> Call:
     """A single vector, with no batch axis."""
     return _block(rng, *rng.sizes(2, 4, 8))
+
+
+@problem.hidden(probe=output_only, tolerance=1e-4)
+def large_values(rng: Rng) -> Call:
+    """Gates in the hundreds, of both signs."""
+    drawn = _block(rng, 5, 8, 4)
+    return drawn.on(x=200 * drawn.inputs["x"])

@@ -47,8 +47,11 @@ def every_expert(rng: Rng) -> Call:
 
 @problem.hidden
 def idle_experts(rng: Rng) -> Call:
-    """A single token, so that most experts get none."""
-    return _draw(rng, 1, 1, rng.integer(5, 6))
+    """A single token, so that most experts get none, among them the first."""
+    while True:
+        drawn = _draw(rng, 1, 1, rng.integer(5, 6))
+        if (drawn.inputs["x"] @ drawn.inputs["router"].T).argmin() == 0:
+            return drawn
 
 
 @problem.pattern

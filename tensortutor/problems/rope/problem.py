@@ -30,10 +30,10 @@ def one_token(rng: Rng) -> Call:
     return call(*rng.normal(2, 3, 1, 2 * rng.integer(2, 5)))
 
 
-@problem.hidden
+@problem.hidden(tolerance=3e-4)
 def long_sequence(rng: Rng) -> Call:
-    """A long sequence, in which the slow pairs turn too."""
-    return call(*rng.normal(2, 1, rng.integer(40, 50), 2 * rng.integer(6, 10)))
+    """A sequence of over 128 tokens, in which the slow pairs turn too."""
+    return call(*rng.normal(2, 1, rng.integer(129, 133), 2 * rng.integer(6, 10)))
 
 
 @problem.hidden(probe=with_gradients)

@@ -48,6 +48,14 @@ def wide_window(rng: Rng) -> Call:
     return call(*rng.normal(3, 2, rng.integer(14, 19), rng.integer(6, 8)), rng.integer(3, 5))
 
 
+@problem.hidden(tolerance=1e-3)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    Q, K, V = rng.normal(3, 2, rng.integer(6, 8), 4)
+    Q[..., 0], K[0, :, 0], K[1, :, 0] = 20, 20, -20
+    return call(Q, K, V, window_size=2)
+
+
 @problem.pattern
 def scores_wrong(arguments: dict[str, Any]) -> bool:
     """Your code is right when the scores make no difference, so the fault is in them. Check the

@@ -27,7 +27,7 @@ def colour_batch(rng: Rng) -> Call:
 @problem.hidden
 def one_patch(rng: Rng) -> Call:
     """The whole image is one patch."""
-    return _draw(rng, 2, 2, 1, rng.integer(3, 5), rng.integer(5, 7))
+    return _draw(rng, 2, 2, 1, rng.integer(3, 5), 7)
 
 
 @problem.hidden
@@ -43,9 +43,23 @@ def every_size_differs(rng: Rng) -> Call:
     return _draw(rng, batch, channels, across, patch, rng.integer(6, 7))
 
 
+@problem.hidden
+def nine_grey_patches(rng: Rng) -> Call:
+    """A grey image in nine patches."""
+    return _draw(rng, 1, 1, 3, 2, 3)
+
+
 @problem.pattern
 def one_patch_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the image is one patch. Check the cutting: the two axes that
     count patches come before the channels and the pixels.
     """
     return bool(arguments["img_size"] == arguments["patch_size"])
+
+
+@problem.pattern
+def four_patches_only(arguments: dict[str, Any]) -> bool:
+    """Your code is right only with two patches along each side. With `n = img_size // patch_size`
+    along a side, there are `n ** 2` in all.
+    """
+    return bool(arguments["img_size"] == 2 * arguments["patch_size"])

@@ -136,3 +136,15 @@ def exp_overflows(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
 def mask_of_ones_added(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     """You add a mask of ones, which favours the future. It must add `-inf` there."""
     return (_scores(Q, K) + _ones(Q).triu(1)).softmax(-1) @ V
+
+
+@mistake
+def multiplies_by_the_root(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You multiply the scores by the square root of `d`. Divide by it."""
+    return reference(Q * Q.shape[-1], K, V)
+
+
+@mistake
+def zero_times_infinity(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """You multiply the mask by `-inf`, and 0 times infinity is NaN. Use `masked_fill`."""
+    return (_scores(Q, K) + _ones(Q).triu(1) * -math.inf).softmax(-1) @ V

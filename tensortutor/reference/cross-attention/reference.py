@@ -28,6 +28,9 @@ class _InSteps(nn.Module):
     def split(self, x: Tensor) -> Tensor:
         return torch.unflatten(x, -1, (self.heads, -1)).transpose(1, 2)
 
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.softmax(self.softmax_axis)
+
     def join(self, heads: Tensor) -> Tensor:
         output: Tensor = self.o(heads.transpose(1, 2).flatten(2))
         return output
@@ -37,7 +40,7 @@ class _InSteps(nn.Module):
         scores = q @ k.mT * self.scale
         if self.is_causal:
             scores = scores + torch.full_like(scores, -torch.inf).triu(1)
-        return self.join(scores.softmax(self.softmax_axis) @ v)
+        return self.join(self.weights(scores) @ v)
 
 
 @mistake
@@ -165,3 +168,29 @@ class SoftmaxOverHeads(_InSteps):
     """The softmax runs over axis 1, which is now the heads. The keys are on the last axis."""
 
     softmax_axis = 1
+
+
+@mistake
+class MultipliesByTheRoot(_InSteps):
+    """You multiply the scores by the square root of `d_k`. Divide by it."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.scale = 1 / self.scale
+
+
+@mistake
+class ScaledByHeadCount(_InSteps):
+    """You scale by the number of heads. `d_k` is the number of features in each: the last axis."""
+
+    def __init__(self, d_model: int, num_heads: int) -> None:
+        super().__init__(d_model, num_heads)
+        self.scale = num_heads**-0.5
+
+
+@mistake
+class ExpOverflows(_InSteps):
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.exp() / scores.exp().sum(-1, keepdim=True)

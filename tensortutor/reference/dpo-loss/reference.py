@@ -139,3 +139,11 @@ def adds_the_gains(*logps: Tensor, beta: float = 0.1) -> Tensor:
 def beta_on_one_gain(*logps: Tensor, beta: float = 0.1) -> Tensor:
     """`beta` multiplies only the chosen answer's gain. Put the whole margin in brackets."""
     return reference(beta * logps[0], logps[1], beta * logps[2], logps[3], 1)
+
+
+@mistake
+def guarded_logarithm(*logps: Tensor, beta: float = 0.1) -> Tensor:
+    """You add a small number to the sigmoid, which caps the loss of the worst pairs. Use
+    `F.logsigmoid`, which needs no guard.
+    """
+    return -(torch.sigmoid(beta * _margin(*logps)) + 1e-8).log().mean()

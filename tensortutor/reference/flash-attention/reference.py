@@ -27,12 +27,13 @@ def _online(
     rescales_total: bool = True,
     rescales_output: bool = True,
     divides: bool = True,
+    direction: int = 1,
 ) -> Tensor:
     peak, total, output = torch.tensor(start), torch.zeros(()), torch.zeros(())
     for keys, values in _blocks(K, V, size):
         scores = Q @ keys.mT / math.sqrt(Q.shape[-1])
         old, peak = peak, update(peak, scores.amax(-1, keepdim=True))
-        weights, shrink = (scores - peak).exp(), (old - peak).exp()
+        weights, shrink = (scores - peak).exp(), (direction * (old - peak)).exp()
         total = total * (shrink if rescales_total else 1) + weights.sum(-1, keepdim=True)
         output = output * (shrink if rescales_output else 1) + weights @ values
     return output / total if divides else output
@@ -142,3 +143,23 @@ def blocks_averaged(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Te
     scores must weigh more: carry the sums, and divide once at the end.
     """
     return softmax_for_each_block(Q, K, V, block_size) / len(_blocks(K, V, block_size))
+
+
+@mistake
+def multiplies_by_the_root(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """You multiply the scores by the square root of `d`. Divide by it."""
+    return _online(Q * Q.shape[-1], K, V, block_size)
+
+
+@mistake
+def no_square_root(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """You divide the scores by `d`. Divide by its square root."""
+    return _online(Q / math.sqrt(Q.shape[-1]), K, V, block_size)
+
+
+@mistake
+def correction_upside_down(Q: Tensor, K: Tensor, V: Tensor, block_size: int = 32) -> Tensor:
+    """The old sums are multiplied by `exp(new - old)`, which is infinite for the first block. They
+    must shrink: use `exp(old - new)`.
+    """
+    return _online(Q, K, V, block_size, direction=-1)

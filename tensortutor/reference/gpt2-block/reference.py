@@ -279,3 +279,29 @@ class MaskInverted(_InSteps):
 
     def future(self, length: int) -> Tensor:
         return torch.ones(length, length, dtype=torch.bool).tril()
+
+
+@mistake
+class MultipliesByTheRoot(_InSteps):
+    """You multiply the scores by the square root of `d_k`. Divide by it."""
+
+    def scale(self) -> float:
+        return 1 / super().scale()
+
+
+@mistake
+class NoSquareRoot(_InSteps):
+    """You divide the scores by `d_k`. Divide by its square root."""
+
+    def scale(self) -> float:
+        return super().scale() ** 2
+
+
+@mistake
+class HidesZeroScores(_InSteps):
+    """You hide every score that equals 0, but a real score can be 0 too. Build the mask from the
+    positions, not from the scores.
+    """
+
+    def weights(self, scores: Tensor) -> Tensor:
+        return scores.masked_fill(scores.tril() == 0, -torch.inf).softmax(-1)

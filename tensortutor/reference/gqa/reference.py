@@ -123,3 +123,19 @@ class SoftmaxOverQueries(reference):
         k, v = (x.repeat_interleave(self.per_group, 1) for x in (k, v))
         output: Tensor = (q @ k.mT / self.d_k**0.5).softmax(-2) @ v
         return output
+
+
+@mistake
+class MultipliesByTheRoot(reference):
+    """You multiply the scores by the square root of `d_k`. Divide by it."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(q * self.d_k, k, v)
+
+
+@mistake
+class NoSquareRoot(reference):
+    """You divide the scores by `d_k`. Divide by its square root."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(q / self.d_k**0.5, k, v)

@@ -197,3 +197,11 @@ def no_backward(
 ) -> float:
     """`backward()` is never called, so the step has no gradient to follow."""
     return sum(loss_fn(model(x), y).item() for x, y in micro_batches) / len(micro_batches)
+
+
+@mistake
+def loss_arguments_swapped(
+    model: nn.Module, optimizer: torch.optim.Optimizer, loss_fn: Loss, micro_batches: Batches
+) -> float:
+    """You pass `loss_fn` the target first. It takes the model's output first, and then `y`."""
+    return _step(model, optimizer, lambda output, y: loss_fn(y, output), micro_batches)

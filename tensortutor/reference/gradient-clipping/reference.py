@@ -168,3 +168,17 @@ def last_gradient_only(parameters: list[Tensor], max_norm: float) -> float:
 def returns_the_factor(parameters: list[Tensor], max_norm: float) -> float:
     """You return the factor by which you scale. Return the norm."""
     return min(1.0, max_norm / (reference(parameters, max_norm) + 1e-6))
+
+
+@mistake
+def compares_with_one(parameters: list[Tensor], max_norm: float) -> float:
+    """You scale whenever the norm is over 1. Compare it with `max_norm`."""
+    norm = _norm(parameters)
+    return always_scales(parameters, max_norm) if norm > 1 else norm
+
+
+@mistake
+def spectral_norm(parameters: list[Tensor], max_norm: float) -> float:
+    """For a matrix, `torch.linalg.norm(g, 2)` is its largest singular value. Flatten it first."""
+    norms = [torch.linalg.norm(g, 2 if g.ndim == 2 else None) for g in _gradients(parameters)]
+    return _clip_as_if(math.hypot(*norms), parameters, max_norm)

@@ -170,3 +170,19 @@ class CacheSwapped(reference):
     def forward(self, x: Tensor, cache: Cache | None = None) -> tuple[Tensor, Cache]:
         output, (k, v) = super().forward(x, cache)
         return output, (v, k)
+
+
+@mistake
+class MultipliesByTheRoot(reference):
+    """You multiply the scores by the square root of `d_k`. Divide by it."""
+
+    def scale(self, d_k: int) -> float:
+        return 1 / super().scale(d_k)
+
+
+@mistake
+class NoSquareRoot(reference):
+    """You divide the scores by `d_k`. Divide by its square root."""
+
+    def scale(self, d_k: int) -> float:
+        return 1 / d_k

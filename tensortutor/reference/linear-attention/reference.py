@@ -116,3 +116,9 @@ def own_key_only(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
     positions first.
     """
     return not_normalised(Q, K, V) / (_phi(Q) * _phi(K)).sum(-1, keepdim=True)
+
+
+@mistake
+def guard_too_large(Q: Tensor, K: Tensor, V: Tensor) -> Tensor:
+    """What you add to the denominator is large enough to change the result. Add `1e-6` at most."""
+    return not_normalised(Q, K, V) / (_phi(Q) @ _phi(K).sum(1).unsqueeze(-1) + 1e-3)

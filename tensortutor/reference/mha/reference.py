@@ -204,3 +204,37 @@ class OneLayerForAllFour(_InSteps):
     def __init__(self, d_model: int, num_heads: int) -> None:
         super().__init__(d_model, num_heads)
         self.W_k = self.W_v = self.W_o = self.W_q
+
+
+@mistake
+class MultipliesByTheRoot(_InSteps):
+    """You multiply the scores by the square root of `d_k`. Divide by it."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return super().attend(q * q.shape[-1], k, v)
+
+
+@mistake
+class ScaledByHeadCount(_InSteps):
+    """You scale by the number of heads. `d_k` is the number of features in each: the last axis."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v, scale=self.heads**-0.5)
+
+
+@mistake
+class ScaledAfterSoftmax(_InSteps):
+    """You divide after the softmax. The scores are scaled before it."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        return F.scaled_dot_product_attention(q, k, v * q.shape[-1] ** -0.5, scale=1)
+
+
+@mistake
+class ExpOverflows(_InSteps):
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        weights = (q @ k.mT / q.shape[-1] ** 0.5).exp()
+        output: Tensor = weights / weights.sum(-1, keepdim=True) @ v
+        return output

@@ -137,3 +137,19 @@ class NoDownProjection(reference):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.combine(self.gate_proj(x), self.up_proj(x))
+
+
+@mistake
+class ExpOverflows(reference):
+    """Your sigmoid overflows for a large gate, and gives NaN. Use `F.silu` or `torch.sigmoid`."""
+
+    def combine(self, gate: Tensor, up: Tensor) -> Tensor:
+        return gate * gate.exp() / (1 + gate.exp()) * up
+
+
+@mistake
+class Selu(reference):
+    """You use SELU, which is another function. SiLU is `F.silu`."""
+
+    def combine(self, gate: Tensor, up: Tensor) -> Tensor:
+        return F.selu(gate) * up

@@ -93,3 +93,9 @@ def input_weight_not_transposed(x: Tensor, h: Tensor, *weights: Tensor) -> Tenso
 def nothing_transposed(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
     """Neither weight is transposed. Both have a row for each output."""
     return reference(x, h, weights[0].T, weights[1].T, *weights[2:])
+
+
+@mistake
+def tangent(x: Tensor, h: Tensor, *weights: Tensor) -> Tensor:
+    """You use `tan`. This cell uses the hyperbolic tangent, `tanh`."""
+    return torch.add(*_parts(x, h, *weights)).tan()

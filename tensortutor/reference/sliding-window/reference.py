@@ -148,3 +148,22 @@ def softmax_over_queries(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> T
 def sees_only_outside(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
     """Each position sees only what is outside its window. The mask is inverted."""
     return _scores(Q, K).masked_fill(_behind(Q).abs() <= window_size, -1e9).softmax(-1) @ V
+
+
+@mistake
+def multiplies_by_the_root(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """You multiply the scores by the square root of `d`. Divide by it."""
+    return reference(Q * Q.shape[-1], K, V, window_size)
+
+
+@mistake
+def zero_means_no_window(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """You treat a `window_size` of 0 as no window. Each position then sees only itself."""
+    return reference(Q, K, V, window_size or Q.shape[1])
+
+
+@mistake
+def exp_overflows(Q: Tensor, K: Tensor, V: Tensor, window_size: int) -> Tensor:
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+    weights = _scores(Q, K).masked_fill(_behind(Q).abs() > window_size, -math.inf).exp()
+    return weights / weights.sum(-1, keepdim=True) @ V

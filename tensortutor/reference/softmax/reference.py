@@ -110,3 +110,15 @@ def shifts_by_the_absolute_value(x: Tensor, dim: int = -1) -> Tensor:
     the maximum itself, with its sign.
     """
     return _normalised(x - x.abs().amax(dim, keepdim=True), dim)
+
+
+@mistake
+def divides_by_the_mean(x: Tensor, dim: int = -1) -> Tensor:
+    """You divide by the mean of the powers. Only their sum makes a slice add up to 1."""
+    return reference(x, dim) * x.shape[dim]
+
+
+@mistake
+def zero_taken_for_missing(x: Tensor, dim: int = -1) -> Tensor:
+    """With `dim=0` you work along the last axis. 0 is false in `if` and `or`, but it is an axis."""
+    return reference(x, dim or -1)

@@ -176,3 +176,11 @@ def removes_the_best(
     if top_k:
         logits = logits.masked_fill(_top_k(logits, top_k).isfinite(), -torch.inf)
     return reference(logits, 0, top_p, temperature)
+
+
+@mistake
+def only_one_filter(
+    logits: Tensor, top_k: int = 0, top_p: float = 1.0, temperature: float = 1.0
+) -> int:
+    """When `top_k` is given, `top_p` has no effect. Apply both, one after the other."""
+    return reference(logits, top_k, 1.0 if top_k else top_p, temperature)
