@@ -159,6 +159,26 @@ SLIPS = [
     ("residual-block", "F.relu(y", "nn.ReLU(y", "layer-for-tensor"),
     ("small-cnn", "self.a(x)", "self.a(x / 255)", "extra-step"),
     ("small-cnn", "padding=1", "padding=1, padding_mode='reflect'", "padding-not-zeros"),
+    ("small-cnn", "F.relu(self.a(x))", "self.a(x).clamp(0, 6)", "instead-of-relu"),
+    (
+        "small-cnn",
+        "F.max_pool2d(F.relu(self.b(x)), 2)",
+        "F.avg_pool2d(self.b(x), 2).relu()",
+        "instead-of-max-pool",
+    ),
+    ("small-cnn", "self.head(x", "nn.Linear(784, len(self.head.bias))(x", "unregistered-layers"),
+    ("avg-pool", "range(rows)", "range(1, rows)", "starts-late"),
+    ("avg-pool", "range(rows)", "range(rows - 1)", "stops-early"),
+    ("avg-pool", "x[:, :, i", "x[:1, :, i", "images-alike"),
+    ("avg-pool", "x[:, :, i", "x[:, :1, i", "channels-alike"),
+    ("conv2d", "out + bias", "out * 0 + bias", "bias-replaces-the-output"),
+    ("conv2d", "out + bias", "out + 2 * bias", "bias-miscounted"),
+    ("conv2d", "out + bias", "out - bias", "wrong-bias"),
+    ("conv2d", "[padding]", "[2 * padding]", "pads-twice"),
+    ("conv2d", "is not None", "is not None and bias.any()", "gradient-cut-off"),
+    ("output-size", "1, stride))", "1, kernel))", "kernel-for-stride"),
+    ("output-size", "len(", "1 + len(", "one-too-large"),
+    ("output-size", "len(", "(kernel <= size) * len(", "fails-with-an-oversized-kernel"),
 ]
 
 
@@ -172,6 +192,38 @@ def test_a_slip_is_named(grader, slug, old, new, cause):
     assert old in RIGHT[slug]
     report = grader.grade(built_in(slug), program(RIGHT[slug].replace(old, new)), 1)
     assert diagnosis(report) == cause
+
+
+@pytest.mark.parametrize(
+    ("slug", "old", "new"),
+    [
+        ("output-size", "len(", "size if (stride, padding) == (1, kernel // 2) else len("),
+        ("output-size", "len(", "size if kernel == stride == 1 else len("),
+        (
+            "conv2d",
+            "3, 1, 2)",
+            "3, 1, 2)[:, :, : (x.size(2) - kh) // stride + 2 * padding // stride + 1]",
+        ),
+    ],
+)
+def test_a_slip_that_shows_only_in_a_rare_geometry_fails(grader, slug, old, new):
+    report = grader.grade(built_in(slug), program(RIGHT[slug].replace(old, new)), 1)
+    assert report.verdict == "failed"
+    assert report.score > 0.8
+
+
+@pytest.mark.parametrize(
+    ("slug", "name"),
+    [
+        ("conv-params", "conv_param_count"),
+        ("dense-params", "dense_param_count"),
+        ("conv-macs", "conv_macs"),
+    ],
+)
+def test_a_count_that_went_through_float32_is_named(grader, slug, name):
+    rounding = f"exact = {name}\n{name} = lambda *a, **k: int(np.float32(exact(*a, **k)))"
+    source = program(built_in(slug).files["solution.py"] + rounding)
+    assert diagnosis(grader.grade(built_in(slug), source, 1)) == "count-in-float32"
 
 
 def test_a_factor_comes_with_what_the_exception_says(grader):

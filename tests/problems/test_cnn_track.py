@@ -177,6 +177,12 @@ def test_a_broken_starter_runs_and_has_the_bugs_that_its_problem_describes(grade
     assert set(statuses(report)) <= {"passed", "failed"}
 
 
+def test_a_momentum_of_zero_is_not_taken_for_a_missing_one(grader):
+    source = edited("batchnorm2d", ("= eps, momentum", "= eps, momentum or 0.1"))
+    report = grader.grade(built_in("batchnorm2d"), source, SEED)
+    assert [case.name for case in report.cases if case.status != "passed"] == ["no-momentum"]
+
+
 def test_training_that_is_accurate_without_clearing_its_gradients_fails(grader):
     source = edited("train-small-cnn", ("optimizer.zero_grad()", "pass"))
     report = grader.grade(built_in("train-small-cnn"), source, SEED, hidden=False)

@@ -109,7 +109,7 @@ SLIPS = [
     (TWO_LOOPS, "patch * weight", "patch * weight.data", "gradient-cut-off"),
     (TWO_LOOPS, "patch * weight", "patch * weight.flip(2, 3)", "flipped-kernel"),
     (TWO_LOOPS, "patch * weight", "(patch * weight.flip(2, 3)).detach()", "flipped-kernel"),
-    (TWO_LOOPS, "x[:, None,", "x[:1, None,", "batch-of-one-only"),
+    (TWO_LOOPS, "x[:, None,", "x[:1, None,", "images-alike"),
     (TWO_LOOPS, "out if bias is None else ", "", "fails-at-default-bias"),
     (TWO_LOOPS, "stride + 1", "stride", "forgot-plus-one"),
     (TWO_LOOPS, "range(OH)", "range(OH - 1)", "wrong-at-the-border"),
@@ -134,7 +134,7 @@ SLIPS = [
     (POOL, '-float("inf")', "0", "starts-from-zero"),
     (POOL, "stride or kernel", "stride or 1", "stride-defaults-to-one"),
     (POOL, "] = best", "] = best.item()", "gradient-cut-off"),
-    (POOL, "x[n, c,", "x[n, 0,", "one-channel-only"),
+    (POOL, "x[n, c,", "x[n, 0,", "channels-alike"),
     (
         POOL,
         "OH, OW = (H - kernel) // stride + 1, (W - kernel) // stride + 1",

@@ -104,7 +104,7 @@ SLIPS = [
     ("x, self.mean, self.var", "x, self.var, self.mean", "norm-tensors-swapped"),
     ("self.training)", "False)", "training-mode-differs"),
     ("self.training)", "self.training, 0.9)", "running-statistics"),
-    ("y += skip", "y += skip.detach()", None),
+    ("y += skip", "y += skip.detach()", "gradient-differs"),
     ("x, self.a,", "x, self.a.detach(),", "parameters-without-gradient"),
     ("        y += skip\n", "", "no-skip-connection"),
     ("y += skip", "y = F.relu(y) + skip", "relu-before-and-after-the-sum"),

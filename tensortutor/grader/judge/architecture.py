@@ -1,6 +1,7 @@
 """Compares a student's layer table with the reference's."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -222,7 +223,18 @@ def _leading_to(kind: str, expected: list[_Step], actual: list[_Step]) -> list[_
     return expected[: places[done]] if done < len(places) else []
 
 
-def _edits(expected: list[_Step], actual: list[_Step]) -> Iterator[Diagnosis | None]:
+def _edits(expected: list[_Step], actual: list[_Step]) -> list[Diagnosis | None]:
+    """Pooling may come before the ReLU, and a table with a slip in either is left in that order."""
+    wanted = list(expected)
+    for index, (relu, pool) in enumerate(itertools.pairwise(expected)):
+        theirs = actual[index : index + 2] if len(actual) == len(expected) else []
+        is_pooled_first = theirs[:1] == [pool] or theirs[1:] == [relu]
+        if (relu[0], pool[0]) == (layers.RELU, layers.MAX_POOL) and is_pooled_first:
+            wanted[index : index + 2] = pool, relu
+    return list(_edits_from(wanted, actual))
+
+
+def _edits_from(expected: list[_Step], actual: list[_Step]) -> Iterator[Diagnosis | None]:
     wanted_kinds, kinds = [kind for kind, _ in expected], [kind for kind, _ in actual]
     if expected != actual and sorted(expected) == sorted(actual):
         yield Diagnosis("layers-out-of-order", f"The right layers are in the wrong order. {_LOOK}")
@@ -273,6 +285,8 @@ def _registered_count(result: Result) -> int | None:
 
 
 def _uses_unregistered(result: Result) -> bool:
+    if result.actual.notes.get("unregistered") is True:
+        return True
     count = _registered_count(result)
     return count is not None and count < sum(row.parameters for row in _table(result.actual))
 

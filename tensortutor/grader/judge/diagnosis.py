@@ -8,7 +8,8 @@ from tensortutor.grader.judge import symptoms
 from tensortutor.grader.judge.architecture import differing_layer, has_the_same_layers, unknown_step
 from tensortutor.grader.judge.compare import compare_evidence
 from tensortutor.grader.judge.factors import separating_factor
-from tensortutor.grader.judge.slips import argument_slips
+from tensortutor.grader.judge.geometry import rare_geometry
+from tensortutor.grader.judge.slips import argument_slips, number_slips
 from tensortutor.grader.judge.trial import DrawnCase, Observation, Result
 from tensortutor.grader.messages import Outcome
 from tensortutor.grader.probes.functions import GRADIENT_OF
@@ -51,9 +52,12 @@ def diagnose(results: Sequence[Result], mistakes: Sequence[Mistake]) -> Diagnosi
         or layer
         or symptoms.first_symptom(symptoms.OF_FORM, failing)
         or _known_mistake(judged, argument_slips(judged))
+        or _known_mistake(judged, number_slips(judged), must_be_exact=True)
+        or symptoms.first_symptom(symptoms.OF_AN_AXIS, failing)
         or _with_advice(separating_factor(judged), broad)
         or symptoms.first_symptom(symptoms.OF_VALUES, wrong)
         or unknown_step(failing)
+        or _with_advice(rare_geometry(judged), broad)
         or broad
     )
 
@@ -89,7 +93,9 @@ def _named_by_a_check(failing: Sequence[Result], mistakes: Sequence[Mistake]) ->
     return Diagnosis(named[0].id, named[0].message) if len(causes) == len(named) == 1 else None
 
 
-def _known_mistake(judged: Sequence[Result], mistakes: Iterable[Mistake]) -> Diagnosis | None:
+def _known_mistake(
+    judged: Sequence[Result], mistakes: Iterable[Mistake], must_be_exact: bool = False
+) -> Diagnosis | None:
     """The mistake whose evidence the student's reproduces.
 
     Failing that, the only one that gives the same wrong values although the two differ in what
@@ -106,7 +112,7 @@ def _known_mistake(judged: Sequence[Result], mistakes: Iterable[Mistake]) -> Dia
         is_exact = _resemblance(comparable, candidate)
         if is_exact:
             return Diagnosis(candidate.id, candidate.message)
-        if is_exact is not None:
+        if is_exact is not None and not must_be_exact:
             near.append(candidate)
     return Diagnosis(near[0].id, near[0].message) if len(near) == 1 else None
 

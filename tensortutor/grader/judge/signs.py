@@ -17,6 +17,7 @@ from tensortutor.grader.judge.compare import (
 from tensortutor.grader.judge.trial import Result
 from tensortutor.grader.judge.windows import window_of
 from tensortutor.grader.probes.functions import GRADIENT_OF
+from tensortutor.grader.probes.networks import UNTRAINED
 from tensortutor.grader.values import Opaque
 
 Symptom = Callable[[Result], bool]
@@ -25,6 +26,8 @@ Symptom = Callable[[Result], bool]
 _MOST_AXES = 5
 _MOST_ITEMS = 4
 _MOST_DECIMALS = 4
+_MOST_BIASES = 200
+_EXACT_IN_FLOAT32 = 2**24
 # No slip in a sum of products is off by this factor.
 _ABSURD = 1e15
 
@@ -98,6 +101,11 @@ def gradient_cut_off(result: Result) -> bool:
     arrays = _arrays(result)
     is_cut = is_gradient(result) and arrays is not None and not arrays[1].any()
     return is_cut or result.actual.outcome.cause == "gradient-cut-off"
+
+
+def hidden_from_autograd(result: Result) -> bool:
+    """A detached branch spoils the input's gradient, and leaves its own layers without any."""
+    return is_gradient(result) or at(UNTRAINED)(result)
 
 
 def not_finite(result: Result) -> bool:
@@ -197,6 +205,30 @@ def unreduced(result: Result) -> bool:
     return any(_close(result, wanted, np.asarray(reduce(got, axis))) for reduce, axis in reductions)
 
 
+def or_blank(symptom: Symptom) -> Symptom:
+    """A loop that is one short does nothing at all along an axis of size 1."""
+
+    def widened(result: Result) -> bool:
+        arrays = _arrays(result)
+        is_blank = arrays is not None and 1 in arrays[0].shape and not arrays[1].any()
+        return is_blank or symptom(result)
+
+    return widened
+
+
+def in_many_values(symptom: Symptom) -> Symptom:
+    return lambda result: many_wrong(result) and symptom(result)
+
+
+def starts_late(result: Result) -> bool:
+    """Whether the result is right but for zeros at index 0 of some axes."""
+    arrays, wrong = _arrays(result), _wrong_cells(result)
+    if arrays is None or wrong is None or is_gradient(result) or not arrays[1].any():
+        return False
+    rest = [slice(None if arrays[1].take(0, axis).any() else 1, None) for axis in range(wrong.ndim)]
+    return not wrong[tuple(rest)].any()
+
+
 def unfinished(result: Result) -> bool:
     """Whether the result is right up to some place, and all zeros from there on."""
     arrays, wrong = _arrays(result), _wrong_cells(result)
@@ -233,6 +265,80 @@ def repeated(result: Result) -> bool:
     return got.ndim > 1 and any(not np.ptp(got, axis).any() for axis in (-1, -2))
 
 
+def copied_along(axis: int) -> Symptom:
+    """Whether all images, or all channels, of a batch of images are alike."""
+
+    def symptom(result: Result) -> bool:
+        arrays = _arrays(result)
+        if arrays is None or arrays[0].shape != arrays[1].shape or arrays[0].ndim != 4:
+            return False
+        wanted, got = arrays
+        return bool(np.ptp(wanted, axis).any() and not np.ptp(np.nan_to_num(got), axis).any())
+
+    return symptom
+
+
+def is_a_varied_output(result: Result) -> bool:
+    return many_values(result) and not is_gradient(result)
+
+
+def _error_and_bias(result: Result) -> tuple[np.ndarray, np.ndarray] | None:
+    """How far off each value of a convolution is, and the bias lined up with that."""
+    arrays, bias = _arrays(result), result.drawn.arguments.get("bias")
+    if arrays is None or not isinstance(bias, Tensor) or is_gradient(result):
+        return None
+    if getattr(result.drawn.arguments.get("weight"), "ndim", 0) != 4:
+        return None
+    wanted, got = arrays
+    if wanted.shape != got.shape or wanted.ndim != 4 or bias.shape != wanted.shape[1:2]:
+        return None
+    return got - wanted, as_array(bias.detach()).astype(np.float64).reshape(-1, 1, 1)
+
+
+def bias_miscounted(result: Result) -> bool:
+    """Whether each value is off by a whole number of its filter's biases."""
+    if (found := _error_and_bias(result)) is None:
+        return False
+    error, bias = found
+    times = np.round(error / np.where(bias == 0, 1, bias))
+    is_plausible = bool(((times >= -1) & (times <= _MOST_BIASES)).all())
+    return is_plausible and _explains(result, times * bias)
+
+
+def off_by_filter(result: Result) -> bool:
+    """Whether all the outputs of one filter are off by the same amount."""
+    found = _error_and_bias(result)
+    return found is not None and _explains(result, found[0].mean((0, 2, 3), keepdims=True))
+
+
+def only_the_bias(result: Result) -> bool:
+    found, arrays = _error_and_bias(result), _arrays(result)
+    if found is None or arrays is None:
+        return False
+    return _close(result, np.broadcast_to(found[1], arrays[1].shape), arrays[1])
+
+
+def _explains(result: Result, error: np.ndarray) -> bool:
+    arrays = _arrays(result)
+    return arrays is not None and _close(result, arrays[0], arrays[1] - error)
+
+
+def or_in_the_gradient(symptom: Symptom) -> Symptom:
+    """A bias of zero leaves the output right, so a slip with it shows only in the gradient."""
+    return lambda result: symptom(result) or is_gradient(result)
+
+
+def with_fractions(symptom: Symptom) -> Symptom:
+    """Among whole numbers, or just a few, one is too easily a multiple of another."""
+
+    def witness(result: Result) -> bool:
+        arrays = _arrays(result)
+        has_fractions = arrays is not None and bool((arrays[0] * 4 % 1).any())
+        return has_fractions and many_wrong(result) and symptom(result)
+
+    return witness
+
+
 def varies_in_a_plane(result: Result) -> bool:
     arrays = _arrays(result)
     if arrays is None or min(arrays[1].shape[-2:]) < 2:
@@ -257,6 +363,12 @@ def scaled(result: Result) -> bool:
     wanted, got = arrays
     factor = (wanted * got).sum() / (wanted * wanted).sum()
     return bool(factor != 0 and np.ptp(wanted) > 0 and _close(result, wanted, got / factor))
+
+
+def scaled_or_tiny(result: Result) -> bool:
+    """A single value is some multiple of any other, so it shows nothing either way."""
+    arrays = _arrays(result)
+    return scaled(result) or (arrays is not None and arrays[0].size == arrays[1].size == 1)
 
 
 def shifted(result: Result) -> bool:
@@ -285,6 +397,16 @@ def rounded_to_decimals(result: Result) -> bool:
         error < 0.6 * 10.0**-places and np.allclose(got, got.round(places), rtol=2e-7, atol=0)
         for places in range(1, _MOST_DECIMALS + 1)
     )
+
+
+def count_in_float32(result: Result) -> bool:
+    found = result.mismatch
+    if found is None or type(found.expected) is not int or abs(found.expected) < _EXACT_IN_FLOAT32:
+        return False
+    number = number_in(found.actual)
+    if number is None or not 0 < number <= _ABSURD:
+        return False
+    return abs(number - found.expected) < number / 2**22 and float(np.float32(number)) == number
 
 
 def floored(result: Result) -> bool:

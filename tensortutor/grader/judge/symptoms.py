@@ -88,7 +88,7 @@ OF_FORM = (
     _row(
         "height-and-width-swapped",
         signs.transposed,
-        "Your values are right, but the last two axes, height and width, are swapped.",
+        "Your values are right, but the last two axes are swapped.",
     ),
     _row(
         "axes-of-size-one-lost",
@@ -116,10 +116,17 @@ OF_FORM = (
     ),
     _row(
         "stops-early",
-        signs.unfinished,
+        signs.or_blank(signs.unfinished),
         "Your result starts right, and the rest is never filled in. Look for a `return` inside a "
         "loop, or a loop that ends too soon.",
-        signs.many_wrong,
+        signs.in_many_values(signs.unfinished),
+    ),
+    _row(
+        "starts-late",
+        signs.or_blank(signs.starts_late),
+        "The start of your result is never filled in, and the rest is right. Indices start at 0: "
+        "check where your loops begin.",
+        signs.in_many_values(signs.starts_late),
     ),
     _row(
         "not-reset",
@@ -130,9 +137,10 @@ OF_FORM = (
     ),
     _row(
         "gradient-differs",
-        signs.is_gradient,
+        signs.hidden_from_autograd,
         "Your output is right, but its gradient is not. Part of the computation is hidden from "
         "autograd, or reaches the result by another route than the one that is meant.",
+        signs.is_gradient,
     ),
     _row(
         "training-mode-differs",
@@ -159,6 +167,43 @@ OF_FORM = (
         "The scale and the variance start as ones, and the other two as zeros.",
     ),
 )
+# These say more than a factor would: how the result is wrong, as well as when.
+OF_AN_AXIS = (
+    _row(
+        "bias-replaces-the-output",
+        signs.or_in_the_gradient(signs.only_the_bias),
+        "Your result holds nothing but the bias. Add it to the sums: `+=`, not `=`.",
+        signs.with_fractions(signs.only_the_bias),
+    ),
+    _row(
+        "bias-miscounted",
+        signs.or_in_the_gradient(signs.bias_miscounted),
+        "The sums are right, but the bias is not added exactly once to each. Check which loops "
+        "the line that adds it is in.",
+        signs.with_fractions(signs.bias_miscounted),
+    ),
+    _row(
+        "wrong-bias",
+        signs.or_in_the_gradient(signs.off_by_filter),
+        "All the outputs of a filter are off by the same amount. Check what you add to the sums: "
+        "filter `f` needs `bias[f]`, once.",
+        signs.with_fractions(signs.off_by_filter),
+    ),
+    _row(
+        "images-alike",
+        signs.copied_along(0),
+        "Every item of the batch gets the same result. Check that you index the input with the "
+        "item's number, and that no sum, mean or maximum runs over the batch axis.",
+        signs.is_a_varied_output,
+    ),
+    _row(
+        "channels-alike",
+        signs.copied_along(1),
+        "Every channel of your result is the same. Check that what you read follows the index "
+        "of the channel that you write.",
+        signs.is_a_varied_output,
+    ),
+)
 OF_VALUES = (
     _row(
         "values-out-of-order",
@@ -175,8 +220,9 @@ OF_VALUES = (
     ),
     _row(
         "constant-factor",
-        signs.scaled,
+        signs.scaled_or_tiny,
         "Your result is the right one times a constant. Check what you divide or multiply by.",
+        signs.scaled,
     ),
     _row(
         "constant-offset",
@@ -195,6 +241,11 @@ OF_VALUES = (
         signs.rounded_to_decimals,
         "Your values are rounded to a few decimals. Return them as they are.",
         signs.many_values,
+    ),
+    _row(
+        "count-in-float32",
+        signs.count_in_float32,
+        "A large count is slightly off, as if rounded to `float32`. Count with Python's integers.",
     ),
     _row(
         "maximum-has-a-floor",

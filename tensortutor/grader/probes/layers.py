@@ -1,5 +1,6 @@
 """Names what one torch call does, as a row of a layer table."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -79,7 +80,8 @@ def describe(
     if name == PAD and _named(PAD, args, kwargs).get("mode", "constant") != "constant":
         return PAD, COPIED_BORDER, shape, 0
     if _clamps_at_zero(name, args, kwargs):
-        return RELU, "", shape, 0
+        is_capped = _named("clamp", args, kwargs).get("max") not in (None, math.inf)
+        return "hardtanh" if is_capped else RELU, "", shape, 0
     if "pool2d" in name or name in ("mean", "amax", "sum"):
         return (*_pooling(name, _named("pool", args, kwargs), x, output), shape, 0)
     return _PLAIN.get(name, name), "", shape, 0
@@ -108,7 +110,7 @@ def _clamps_at_zero(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -
     if name not in ("clamp", "clamp_min", "clip"):
         return False
     given = _named("clamp", args, kwargs)
-    return type(given.get("min")) in (int, float) and given["min"] == 0 and given.get("max") is None
+    return type(given.get("min")) in (int, float) and given["min"] == 0
 
 
 def _named(function: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:

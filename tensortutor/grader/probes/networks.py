@@ -53,6 +53,8 @@ def network(entry: Entry, call: Call) -> Evidence:
     with torch.no_grad():
         trained = model.train()(images.clone())
         later = model.eval()(images)
+    # After the later passes, so that a layer which each pass replaces shows too.
+    call.notes["unregistered"] = not trace.weights <= set(model.parameters())
     evidence = {
         OUTPUT_SHAPE: tuple(first.shape),
         PARAMETER_COUNT: sum(parameter.numel() for parameter in parameters),

@@ -33,6 +33,7 @@ class Trace(TorchFunctionMode):
     def __init__(self, notes: dict[str, Any]) -> None:
         super().__init__()
         self.norm_arguments: set[Tensor] = set()
+        self.weights: set[Tensor] = set()
         self.swapped_norms = 0
         self._notes = notes
         self._rows: list[Row] = []
@@ -41,7 +42,6 @@ class Trace(TorchFunctionMode):
         self._order: Sequence[int] | None = None
         self._operations = 0
         self._skipped: dict[int, int] = {}
-        self._weights: set[Tensor] = set()
 
     def start(self, x: Tensor) -> Tensor:
         self._history[id(x)] = x, ()
@@ -95,9 +95,9 @@ class Trace(TorchFunctionMode):
             return
         if row := describe(name, args, kwargs, inputs, result):
             if isinstance(weight := weight_of(name, args, kwargs), nn.Parameter):
-                if weight in self._weights:
+                if weight in self.weights:
                     row = row[0], ", ".join(filter(None, (row[1], REUSED))), row[2], 0
-                self._weights.add(weight)
+                self.weights.add(weight)
             if row[0] == ADD:
                 shorter = min((self._history[id(branch)][1] for branch in inputs), key=len)
                 self._skipped[len(self._rows)] = len(behind) - len(shorter)

@@ -115,6 +115,12 @@ def several_batches(rng: Rng) -> Call:
     return _trained(rng, x, training=False).on(earlier_batches=batches)
 
 
+@problem.hidden
+def no_momentum(rng: Rng) -> Call:
+    """A momentum of 0, so the running statistics stay as they are."""
+    return _trained(rng, _images(rng, 2, 3, 4, 4), training=True, momentum=0.0)
+
+
 @problem.pattern
 def training_mode_only(arguments: dict[str, Any]) -> bool:
     """Your layer is right in training mode but not in eval mode. There it should normalise with the

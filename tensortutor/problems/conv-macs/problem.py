@@ -60,6 +60,20 @@ def everything(rng: Rng) -> Call:
     return call(*rng.sizes(2, 6, 20), 3 * height, 3 * width + 2, 5, 3, 2)
 
 
+@problem.hidden
+def padded_pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with padding."""
+    side = rng.integer(7, 28)
+    return call(*rng.sizes(2, 2, 9), side, side, 1, padding=rng.integer(1, 2))
+
+
+@problem.hidden
+def very_large(rng: Rng) -> Call:
+    """A count that `float32` cannot hold exactly."""
+    side = 2 * rng.integer(21, 24) + 1
+    return call(33, 35, side, side, 3)
+
+
 @problem.pattern
 def square_images_only(arguments: dict[str, Any]) -> bool:
     """Your count is right only when the image is square. Work out the output's height and width

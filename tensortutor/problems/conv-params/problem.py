@@ -1,6 +1,7 @@
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
-problem = Problem("conv_param_count")
+# Counting the largest layer one weight at a time is right too, and takes about a second.
+problem = Problem("conv_param_count", seconds=5)
 
 
 @problem.example
@@ -49,3 +50,23 @@ def large_without_bias(rng: Rng) -> Call:
 def one_filter(rng: Rng) -> Call:
     """A single filter."""
     return call(rng.integer(8, 99), 1, rng.choice([3, 5, 7]))
+
+
+@problem.hidden
+def equal_sizes(rng: Rng) -> Call:
+    """All three sizes are the same."""
+    size = rng.choice([5, 7])
+    return call(size, size, size)
+
+
+@problem.hidden
+def widening_pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel that widens the channels."""
+    width = rng.integer(8, 64)
+    return call(width, 4 * width, 1)
+
+
+@problem.hidden
+def very_large(rng: Rng) -> Call:
+    """A count that `float32` cannot hold exactly."""
+    return call(2 * rng.integer(186, 190) + 1, 373, 11, False)

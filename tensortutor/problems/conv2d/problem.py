@@ -109,3 +109,30 @@ def strided_gradients(rng: Rng) -> Call:
     """Gradients through stride and padding."""
     x = rng.normal(2, 2, 4, rng.integer(2, 3))
     return call(x, rng.normal(3, 2, 3, 2), rng.normal(3), stride=2, padding=1)
+
+
+@problem.hidden(probe=with_gradients)
+def gradients_at_zero(rng: Rng) -> Call:
+    """Gradients where the bias, one filter and part of the input are zero."""
+    x, weight = rng.normal(1, 2, 3, 4), rng.normal(2, 2, 2, 2)
+    x[..., :2, :2] = weight[0] = 0
+    return call(x, weight, weight.new_zeros(2))
+
+
+@problem.hidden
+def padding_completes_a_stride(rng: Rng) -> Call:
+    """The padding is what makes room for the last window, along both axes."""
+    side = rng.choice([4, 7])
+    return call(rng.normal(1, 1, side, side), rng.normal(1, 1, 3, 3), stride=3, padding=1)
+
+
+@problem.hidden
+def kernel_larger_than_input(rng: Rng) -> Call:
+    """A kernel that fits only thanks to the padding."""
+    return call(rng.normal(1, 1, 2, 2), rng.normal(1, 1, 3, 3), padding=1)
+
+
+@problem.hidden
+def padded_pointwise(rng: Rng) -> Call:
+    """A 1×1 kernel with a stride and padding."""
+    return call(rng.normal(1, 2, 3, rng.integer(4, 6)), rng.normal(3, 2, 1, 1), None, 2, 1)

@@ -49,6 +49,13 @@ def everything(rng: Rng) -> Call:
     return call(*rng.sizes(4, 5, 60), False)
 
 
+@problem.hidden
+def very_large(rng: Rng) -> Call:
+    """A count that `float32` cannot hold exactly."""
+    side = 2 * rng.integer(50, 60) + 1
+    return call(side, side, 3, 2 * rng.integer(280, 300) + 1, False)
+
+
 @problem.pattern
 def square_images_only(arguments: dict[str, Any]) -> bool:
     """Your count is right only when the image is square. Use both `height` and `width`."""

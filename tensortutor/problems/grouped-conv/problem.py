@@ -102,6 +102,20 @@ def pointwise(rng: Rng) -> Call:
     return _layer(rng, size=(3, 4), kernel=(1, 1), stride=2, padding=1)
 
 
+@problem.hidden(probe=with_gradients)
+def gradients_at_zero(rng: Rng) -> Call:
+    """Gradients where the bias, one filter and part of the input are zero."""
+    x, weight = rng.normal(1, 4, 3, 4), rng.normal(4, 2, 2, 2)
+    x[..., :2, :2] = weight[0] = 0
+    return call(x, weight, weight.new_zeros(4), groups=2)
+
+
+@problem.hidden
+def padding_completes_a_stride(rng: Rng) -> Call:
+    """The padding is what makes room for the last window, along both axes."""
+    return _layer(rng, size=(3, 3), stride=3, padding=1)
+
+
 @problem.pattern
 def as_many_filters_as_channels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when there are as many filters as input channels. A group has `C //

@@ -79,6 +79,25 @@ def one_window(rng: Rng) -> Call:
     return call(size, size, 0, rng.integer(2, 3))
 
 
+@problem.hidden
+def even_kernel_half_padded(rng: Rng) -> Call:
+    """An even kernel, padded by half its size."""
+    half = rng.integer(1, 3)
+    return call(rng.integer(10, 200), 2 * half, half)
+
+
+@problem.hidden
+def padded_pointwise(rng: Rng) -> Call:
+    """A kernel of 1, with padding."""
+    return call(rng.integer(10, 200), 1, rng.integer(1, 3))
+
+
+@problem.hidden
+def one_pixel(rng: Rng) -> Call:
+    """An input of one pixel, with padding."""
+    return call(1, rng.choice([3, 5]), rng.integer(3, 4))
+
+
 @problem.pattern
 def exact_fit_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the division leaves nothing over. It must round down."""

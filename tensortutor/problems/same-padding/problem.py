@@ -67,6 +67,18 @@ def one_window(rng: Rng) -> Call:
     return call(size, size + rng.choice([1, 3, 5]), size + rng.integer(2, 3))
 
 
+@problem.hidden
+def one_zero(rng: Rng) -> Call:
+    """A 2×2 kernel, which needs a single zero."""
+    return call(rng.integer(5, 200), 2)
+
+
+@problem.hidden
+def three_zeros(rng: Rng) -> Call:
+    """A 4×4 kernel, which needs three zeros."""
+    return call(rng.integer(5, 200), 4)
+
+
 @problem.pattern
 def odd_kernels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only for odd kernels. An even one can need unequal padding at the two

@@ -18,7 +18,7 @@ def one_image(rng: Rng) -> Call:
 @problem.hidden
 def few_classes(rng: Rng) -> Call:
     """Another number of classes."""
-    return call(num_classes=rng.integer(2, 7)).on(x=rng.normal(3, 1, 28, 28))
+    return call(num_classes=rng.integer(2, 7)).on(x=rng.uniform(3, 1, 28, 28))
 
 
 @problem.hidden

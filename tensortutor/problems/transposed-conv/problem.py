@@ -97,6 +97,14 @@ def pointwise(rng: Rng) -> Call:
     return call(rng.normal(1, 2, 3, rng.integer(4, 6)), rng.normal(2, 3, 1, 1), None, 2, 1)
 
 
+@problem.hidden(probe=with_gradients)
+def gradients_at_zero(rng: Rng) -> Call:
+    """Gradients where the bias, one filter and part of the input are zero."""
+    x, weight = rng.normal(1, 2, 3, 4), rng.normal(2, 2, 2, 2)
+    x[..., :2, :2] = weight[:, 0] = 0
+    return call(x, weight, weight.new_zeros(2))
+
+
 @problem.pattern
 def square_kernels_only(arguments: dict[str, Any]) -> bool:
     """Your code is right only when the kernel is square. Read its height and its width separately,

@@ -193,3 +193,25 @@ def reshapes_into_runs(x: Tensor, kernel: int = 2, stride: int | None = None) ->
     rows, columns = (size // kernel for size in x.shape[2:])
     kept = x[..., : rows * kernel, : columns * kernel]
     return kept.reshape(*x.shape[:2], rows, columns, -1).mean(-1)
+
+
+@mistake
+def first_row_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You read only the first row of each window. It has `kernel` rows."""
+    return F.avg_pool2d(x[..., : x.shape[2] - kernel + 1, :], (1, kernel), stride or kernel)
+
+
+@mistake
+def first_column_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You read only the first column of each window. It has `kernel` columns."""
+    return F.avg_pool2d(x[..., : x.shape[3] - kernel + 1], (kernel, 1), stride or kernel)
+
+
+@mistake
+def sums_too_few(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Your sums lack each window's last row and column. A slice or a `range` already stops before
+    its end, so it ends at `start + kernel`.
+    """
+    step = stride or kernel
+    windows = x.unfold(2, kernel, step).unfold(3, kernel, step)
+    return windows[..., :-1, :-1].sum((4, 5)) / kernel**2

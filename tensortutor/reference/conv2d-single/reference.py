@@ -149,3 +149,11 @@ def one_pixel_for_the_window(image: Tensor, kernel: Tensor) -> Tensor:
 def sums_before_multiplying(image: Tensor, kernel: Tensor) -> Tensor:
     """You multiply the window's sum by the kernel's. Multiply value by value first, then add."""
     return _windows(image, kernel).sum((2, 3)) * kernel.sum()
+
+
+@mistake
+def centred_windows(image: Tensor, kernel: Tensor) -> Tensor:
+    """Your window is centred on `(i, j)`, so its negative indices wrap around to the far side.
+    Output `(i, j)` has its window's top-left corner there.
+    """
+    return reference(image.roll((kernel.shape[0] // 2, kernel.shape[1] // 2), (0, 1)), kernel)

@@ -188,3 +188,15 @@ def furthest_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) ->
     step = stride or kernel
     windows = x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(-2)
     return windows.gather(-1, windows.abs().argmax(-1, keepdim=True))[..., 0]
+
+
+@mistake
+def first_row_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You read only the first row of each window. It has `kernel` rows."""
+    return F.max_pool2d(x[..., : x.shape[2] - kernel + 1, :], (1, kernel), stride or kernel)
+
+
+@mistake
+def first_column_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You read only the first column of each window. It has `kernel` columns."""
+    return F.max_pool2d(x[..., : x.shape[3] - kernel + 1], (kernel, 1), stride or kernel)
