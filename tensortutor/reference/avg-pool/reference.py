@@ -215,3 +215,10 @@ def sums_too_few(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tenso
     step = stride or kernel
     windows = x.unfold(2, kernel, step).unfold(3, kernel, step)
     return windows[..., :-1, :-1].sum((4, 5)) / kernel**2
+
+
+@mistake
+def takes_the_median(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You take each window's median, its middle value. Average pooling takes its mean."""
+    step = stride or kernel
+    return x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(4).median(4).values

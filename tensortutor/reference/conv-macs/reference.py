@@ -239,3 +239,20 @@ def one_column_only(
 ) -> int:
     """You count the output's rows but not its columns. It has `rows * columns` positions."""
     return reference(in_channels, out_channels, height + 2 * padding, kernel, kernel, stride)
+
+
+@mistake
+def misses_the_last_position(
+    in_channels: int,
+    out_channels: int,
+    height: int,
+    width: int,
+    kernel: int,
+    stride: int = 1,
+    padding: int = 0,
+) -> int:
+    """A window that ends exactly at the edge is not counted. It fits: check where your `range`
+    stops, or round down and add 1.
+    """
+    rows, columns = (len(range(0, n + 2 * padding - kernel, stride)) for n in (height, width))
+    return rows * columns * out_channels * in_channels * kernel**2

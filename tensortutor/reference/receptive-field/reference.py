@@ -150,3 +150,9 @@ def span_one_too_short(layers: Layers) -> int:
     included.
     """
     return _field(layers, lambda kernel, dilation: (kernel - 1) * dilation - 1)
+
+
+@mistake
+def returns_inside_a_backward_loop(layers: Layers) -> int:
+    """Only the last layer counts. Look for a `return` inside your loop."""
+    return reference(layers[-1:])
