@@ -91,6 +91,11 @@ CAUSES = (
     ),
     LAYER_FOR_TENSOR,
     Cause(
+        "caret-for-power",
+        r'"bitwise_xor\w*" not implemented for|unsupported operand type\(s\) for \^',
+        "In Python, `^` is exclusive or. A power is written `**`.",
+    ),
+    Cause(
         "tuple-called",
         r"^TypeError: '(tuple|list|torch\.Size)' object is not callable",
         "A tuple, list or shape is called like a function. Look for a comma at the end of an "

@@ -135,6 +135,7 @@ def test_fingerprints_match_by_wrong_values_and_never_by_exceptions(grader):
         ("torch.ones(2, 3, 4) @ torch.ones(2, 3, 4)", "batched-sizes-differ"),
         ("x.masked_fill(torch.ones(1), 0)", "mask-not-boolean"),
         ("torch.multinomial(-torch.ones(2), 1)", "not-probabilities"),
+        ("torch.ones(2) ^ 2", "caret-for-power"),
         ("max([])", "nothing-to-choose-from"),
         ("math.erf(torch.ones(2))", "several-values-for-one"),
     ],
