@@ -18,6 +18,5 @@ def run(bench: Bench) -> Iterator[Figure]:
                 package.files["solution.py"], bench.size(8, 2), to=package.slug
             )
             milliseconds = median(answer.seconds * 1000 for answer in answers)
-            # A problem that trains a model says so by asking for more time.
-            trains = "seconds=" in package.files["problem.py"]
+            trains = package.slug.startswith("train-")
             yield Figure(package.slug, milliseconds, "ms", at_most=None if trains else 100)
