@@ -33,14 +33,15 @@ def history(
     session: Session, assigned: AssignedProblem, member: Member, terms: Terms
 ) -> list[Entry]:
     """Newest first. Work from before the assignment opened is the student's own affair."""
-    rows = session.execute(
+    found = session.execute(
         select(Submission, SCORE, Rescore.regrade_id)
         .join(Member, Member.user_id == Submission.user_id)
         .outerjoin(Rescore, IN_FORCE)
         .where(Member.id == member.id, Submission.problem_id == assigned.problem_id)
         .where(Submission.received_at >= terms.opens_at, counts_in_courses([member.course_id]))
-        .order_by(Submission.received_at.desc(), Submission.id.desc())
-    ).all()
+    )
+    # Sorted here: to save itself the sort, SQLite would read the whole class's submissions.
+    rows = sorted(found, key=lambda row: (row[0].received_at, row[0].id), reverse=True)
     attempts = [Attempt(each.id, each.received_at, at, each.was_stalled) for each, at, _ in rows]
     within = set(counted(attempts, terms))
     return [
