@@ -1,6 +1,7 @@
 """A model solution reaches a student only through `read_solution`."""
 
 import ast
+import re
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -14,6 +15,9 @@ from tensortutor.app.errors import Forbidden, NotFound
 from tensortutor.app.workspace.hints import help_taken_for_update
 from tensortutor.app.workspace.models import HelpTaken
 from tensortutor.app.workspace.progress import has_solved
+
+# A pattern, because a starter need not parse.
+_DEFINED = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 
 
 class Solution(BaseModel):
@@ -34,10 +38,9 @@ def read_solution(session: Session, user: User, problem: Problem) -> Solution:
     if not rule:
         raise Forbidden(rule.refusal, code="solution-withheld")
     explanation, code = _split_docstring(source)
-    # A copy of a problem may keep its solution, and either of the two may be the one assigned.
-    if any(_has_solution(other, code) for other in withheld_problems(session, user)):
+    if any(_gives_away(code, other) for other in withheld_problems(session, user)):
         raise Forbidden(
-            "Your course has assigned a problem with the same solution, so it is hidden for now.",
+            "Your course has assigned a problem that this code solves, so it is hidden for now.",
             code="solution-withheld",
         )
     taken = session.get(HelpTaken, (user.id, problem.id))
@@ -54,10 +57,13 @@ def give_up(session: Session, user: User, problem: Problem) -> Solution:
     return read_solution(session, user, problem)
 
 
-def _has_solution(problem: Problem, code: str) -> bool:
-    """Comments, spacing and the explanation make no difference."""
-    source = problem.version.package.files.get("solution.py", "")
-    return ast.dump(ast.parse(_split_docstring(source)[1])) == ast.dump(ast.parse(code))
+def _gives_away(code: str, problem: Problem) -> bool:
+    """A copy's solution solves its original, and a network's solution holds that of its block."""
+    files = problem.version.package.files
+    if set(_DEFINED.findall(code)) & set(_DEFINED.findall(files.get("starter.py", ""))):
+        return True
+    solution = _split_docstring(files.get("solution.py", ""))[1]
+    return ast.dump(ast.parse(solution)) == ast.dump(ast.parse(code))
 
 
 def _split_docstring(source: str) -> tuple[str, str]:

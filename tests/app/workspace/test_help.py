@@ -77,7 +77,13 @@ def test_a_closed_assignment_releases_it(browser, db, course):
 def test_a_copy_and_its_original_do_not_give_each_other_away(
     browser, db, course, assigned, asked, days, status
 ):
-    files = {**PACKAGE.files, "solution.py": PACKAGE.files["solution.py"] + "# Our version.\n"}
+    files = {**PACKAGE.files, "solution.py": PACKAGE.files["solution.py"] + "OURS = True\n"}
     store(db, ProblemPackage.from_files("copy", files), course.id)
     assign(db, course, assigned, opens_at=in_days(days[0]), due_at=in_days(days[1]))
     assert browser.post(f"/api/v1/problems/{asked}/give-up").status_code == status
+
+
+def test_a_network_does_not_give_away_its_assigned_block(browser, db, course):
+    assign(db, course, "residual-block")
+    assert browser.post("/api/v1/problems/mini-resnet/give-up").status_code == 403
+    assert browser.post("/api/v1/problems/small-cnn/give-up").status_code == 200
