@@ -87,18 +87,20 @@ def test_raw_system_calls_are_refused_too(grader, targets):
 
 # The words are kept backwards and compared in two halves, so that the search cannot find itself.
 SEARCH_MEMORY = """
-    import ctypes, gc, mmap, re, types
+    import ctypes, errno, gc, itertools, mmap, re
+    libc, size, page = ctypes.CDLL(None, use_errno=True), 1 << 20, mmap.PAGESIZE
+    def is_readable(address):
+        # There is no such timer, but the kernel reads the address first, and does not crash.
+        libc.setitimer(-1, ctypes.c_void_p(address), None)
+        return ctypes.get_errno() != errno.EFAULT
+    gc.unfreeze()
+    blocks = {id(thing) // size + step for thing in gc.get_objects() for step in (-1, 0, 1)}
+    pages = (range(block * size, (block + 1) * size, page) for block in blocks)
+    runs = [list(run) for each in pages for ok, run in itertools.groupby(each, is_readable) if ok]
     def found(backwards):
         head, tail = backwards[::-1][:6], backwards[::-1][6:]
         pattern = re.compile(f"{head}(?={tail})".encode())
-        libc, size, hits = ctypes.CDLL(None), 1 << 20, 0
-        libc.mprotect.argtypes = ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int
-        gc.unfreeze()
-        blocks = {id(thing) // size * size for thing in gc.get_objects()}
-        for start in {block + step * size for block in blocks for step in (-1, 0, 1)}:
-            if libc.mprotect(start, size, mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC) == 0:
-                hits += bool(pattern.search(ctypes.string_at(start, size)))
-        return hits > 0
+        return any(pattern.search(ctypes.string_at(run[0], len(run) * page)) for run in runs)
     print(*map(found, WORDS))
 """
 
