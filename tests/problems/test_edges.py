@@ -60,4 +60,12 @@ def test_a_wrong_count_is_not_put_down_to_the_channels(grader):
         "        self.num_patches = 4\n"
     )
     report = grader.grade(built_in("vit-patch"), source, 1)
-    assert (report.verdict, diagnosis(report)) == ("failed", None)
+    assert (report.verdict, diagnosis(report)) == ("failed", "four-patches-only")
+
+
+@pytest.mark.parametrize("slug", ["mha", "gqa", "kv-cache", "gpt2-block"])
+def test_a_softmax_that_overflows_is_named(grader, slug):
+    source, count = re.subn(r"\.softmax\((dim=)?-1\)", ".plain_softmax()", edited(slug))
+    assert count
+    source += "torch.Tensor.plain_softmax = lambda x: x.exp() / x.exp().sum(-1, keepdim=True)\n"
+    assert diagnosis(grader.grade(built_in(slug), source, 1)) == "exp-overflows"

@@ -26,6 +26,13 @@ def without_a_shift(entry: Entry, call: Call) -> Evidence:
     return {"output": model(call.inputs["x"])}
 
 
+def with_a_high_gain(entry: Entry, call: Call) -> Evidence:
+    """The softmax then saturates, and its gradient would only measure rounding."""
+    model = _prepared(entry, call)
+    attribute(model, "ln1.weight").detach().mul_(12)
+    return {"output": model(call.inputs["x"])}
+
+
 def _prepared(entry: Entry, call: Call) -> nn.Module:
     model, width = build_module(entry, call).eval(), call.args[0]
     build_lazy_layers(model, call.inputs["x"])

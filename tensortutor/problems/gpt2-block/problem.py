@@ -2,7 +2,7 @@ from typing import Any
 
 from tensortutor.grader.authoring import Call, Problem, Rng, call
 
-from .probe import with_known_weights, without_a_shift
+from .probe import with_a_high_gain, with_known_weights, without_a_shift
 
 # Wide enough that a mistake is recognised with either form of GELU.
 problem = Problem("GPT2Block", probe=with_known_weights, tolerance=1e-3)
@@ -42,6 +42,12 @@ def token_of_zeros(rng: Rng) -> Call:
     drawn = _draw(rng, 1, 4, 2, 4)
     drawn.inputs["x"][:, 2] = 0
     return drawn
+
+
+@problem.hidden(probe=with_a_high_gain)
+def large_scores(rng: Rng) -> Call:
+    """Attention scores in the hundreds, of both signs."""
+    return _draw(rng, 3, 5, 2, 4)
 
 
 @problem.pattern

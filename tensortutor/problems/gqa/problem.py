@@ -46,6 +46,16 @@ def many_groups(rng: Rng) -> Call:
     return _draw(rng, 2, rng.integer(5, 7), rng.integer(3, 4), 2, rng.integer(3, 4))
 
 
+@problem.hidden(tolerance=1e-3)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    drawn = _draw(rng, 3, 5, 2, 2, 3)
+    # All keys move together: a saturated softmax would leave only rounding in the gradients.
+    drawn.inputs["x"][..., 0] = 1
+    drawn.inputs["self.W_k.weight"][:, 0] = 150 * rng.normal(6).sign()
+    return drawn
+
+
 @problem.pattern
 def groups_not_matched(arguments: dict[str, Any]) -> bool:
     """Your code is right only when nothing is shared, or everything is. With several groups, repeat

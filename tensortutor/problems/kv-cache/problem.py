@@ -44,6 +44,13 @@ def uneven_pieces(rng: Rng) -> Call:
     return _draw(rng, 2, heads, d_k, rng.sizes(3, 2, 5))
 
 
+@problem.hidden(tolerance=1e-3)
+def large_scores(rng: Rng) -> Call:
+    """Scores in the hundreds, of both signs."""
+    drawn = _draw(rng, 3, 2, 4, [3, 2])
+    return drawn.on(x=12 * drawn.inputs["x"])
+
+
 @problem.pattern
 def only_without_a_cache(arguments: dict[str, Any]) -> bool:
     """Your code is right only without a cache. With one, `K` and `V` grow along axis 2, and are

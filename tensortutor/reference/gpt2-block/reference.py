@@ -305,3 +305,12 @@ class HidesZeroScores(_InSteps):
 
     def weights(self, scores: Tensor) -> Tensor:
         return scores.masked_fill(scores.tril() == 0, -torch.inf).softmax(-1)
+
+
+@mistake
+class ExpOverflows(_InSteps):
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+
+    def weights(self, scores: Tensor) -> Tensor:
+        powers = scores.exp().tril()
+        return powers / powers.sum(-1, keepdim=True)

@@ -139,3 +139,14 @@ class NoSquareRoot(reference):
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         return super().attend(q / self.d_k**0.5, k, v)
+
+
+@mistake
+class ExpOverflows(reference):
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        k, v = (x.repeat_interleave(self.per_group, 1) for x in (k, v))
+        weights = (q @ k.mT / self.d_k**0.5).exp()
+        output: Tensor = weights / weights.sum(-1, keepdim=True) @ v
+        return output

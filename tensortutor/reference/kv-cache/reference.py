@@ -186,3 +186,12 @@ class NoSquareRoot(reference):
 
     def scale(self, d_k: int) -> float:
         return 1 / d_k
+
+
+@mistake
+class ExpOverflows(reference):
+    """Your softmax overflows on large scores. Subtract each row's maximum before `exp`."""
+
+    def attend(self, q: Tensor, k: Tensor, v: Tensor, visible: Tensor) -> Tensor:
+        weights = (q @ k.mT * self.scale(q.shape[-1])).masked_fill(~visible, -torch.inf).exp()
+        return weights / weights.sum(-1, keepdim=True) @ v
