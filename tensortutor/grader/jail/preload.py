@@ -25,6 +25,8 @@ _COMMON = ("dataclasses", "fractions", "numpy.ma", "numpy.typing", "statistics",
 def preload() -> None:
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
+    # It would stand in for oneDNN on small inputs, and its Winograd convolution is less exact.
+    torch.backends.nnpack.set_flags(False)
     for name in (*_EXTENSION_USERS, *_COMMON):
         importlib.import_module(name)
     _import_standard_extensions()

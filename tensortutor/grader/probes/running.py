@@ -30,6 +30,8 @@ _BUILT_IN = (
     unrolled,
     failed_assert,
 )
+# oneDNN compiles a kernel for each new shape, which only large inputs repay.
+_BYTES_THAT_REPAY_ONEDNN = 64 * 1024
 
 
 class _Case(Message, frozen=True):
@@ -62,6 +64,7 @@ class ProbeRun:
     def __init__(self, case: bytes, probes: Mapping[str, Probe]) -> None:
         sent = _CASE.decode(case)
         self._probe = probes[sent.probe]
+        self._is_large = len(case) >= _BYTES_THAT_REPAY_ONEDNN
         self._before = Call(tuple(sent.args), sent.kwargs, sent.inputs, names=sent.names).arguments
         self.call = Call(
             tuple(unpack(value) for value in sent.args),
@@ -79,6 +82,7 @@ class ProbeRun:
         random.seed(seed)
         np.random.seed(seed % 2**32)
         torch.set_grad_enabled(True)
+        torch.backends.mkldnn.enabled = self._is_large  # type: ignore[assignment]
         evidence = self._probe(entry, self.call)
         self.call.notes["changed"] = [
             name for name, value in self.call.arguments.items() if self._changed(name, value)
