@@ -48,7 +48,7 @@ CAUSES = (
         "overwritten-before-backward",
         "modified by an inplace operation",
         "The backward pass needs a value that is later overwritten in place. Write `a = a + b` "
-        "for `a += b`.",
+        "for `a += b`. If `a` has just come out of a ReLU, check that the ReLU belongs there.",
     ),
     Cause(
         "missing-import",

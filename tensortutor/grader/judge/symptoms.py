@@ -256,8 +256,9 @@ OF_VALUES = (
     _row(
         "wrong-output-size",
         signs.cropped,
-        "Your values are right, but there are too few or too many rows or columns. Check the "
-        "output size, floor((size − kernel + 2 · padding) / stride) + 1, for each axis.",
+        "Your values are right, but there are too few or too many rows or columns. Each axis "
+        "should have floor((size − kernel + 2 · padding) / stride) + 1 of them, with any padding "
+        "on both of its sides.",
         signs.size_only,
     ),
     _row(

@@ -222,3 +222,10 @@ def takes_the_median(x: Tensor, kernel: int = 2, stride: int | None = None) -> T
     """You take each window's median, its middle value. Average pooling takes its mean."""
     step = stride or kernel
     return x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(4).median(4).values
+
+
+@mistake
+def last_value_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """Only each window's last value counts. Add each value to the total with `+=`, not `=`."""
+    step = stride or kernel
+    return x.unfold(2, kernel, step).unfold(3, kernel, step)[..., -1, -1] / kernel**2

@@ -128,3 +128,11 @@ def nothing_without_bias(
     `(a + b) if bias else 0`: put brackets around the choice.
     """
     return reference(in_channels, out_channels, kernel) if bias else 0
+
+
+@mistake
+def caret_after_the_product(
+    in_channels: int, out_channels: int, kernel: int, bias: bool = True
+) -> int:
+    """In Python `^` is exclusive or. A power is written `**`."""
+    return (out_channels * in_channels * kernel ^ 2) + bias * out_channels

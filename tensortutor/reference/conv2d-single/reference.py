@@ -157,3 +157,10 @@ def centred_windows(image: Tensor, kernel: Tensor) -> Tensor:
     Output `(i, j)` has its window's top-left corner there.
     """
     return reference(image.roll((kernel.shape[0] // 2, kernel.shape[1] // 2), (0, 1)), kernel)
+
+
+@mistake
+def row_offset_for_the_column(image: Tensor, kernel: Tensor) -> Tensor:
+    """You read `image[i + u, j + u]`, with one offset for both axes. The column's is `v`."""
+    diagonals = _windows(image, kernel).diagonal(dim1=2, dim2=3)
+    return diagonals @ kernel.sum(1)

@@ -323,3 +323,18 @@ def transposed_kernel(
     `v * dilation` columns across.
     """
     return F.conv2d(x, weight.transpose(2, 3), bias, stride, padding, dilation)
+
+
+@mistake
+def last_tap_only(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+) -> Tensor:
+    """Each tap overwrites the one before, so only the last counts. Add them up with `+=`."""
+    last = weight.new_zeros(weight.shape)
+    last[..., -1, -1] = weight[..., -1, -1]
+    return reference(x, last, bias, stride, padding, dilation)

@@ -229,3 +229,11 @@ def starts_from_a_finite_number(
     from minus infinity.
     """
     return reference(grad_output, x.clamp(min=-1e9), kernel, stride)
+
+
+@mistake
+def starts_from_the_input(
+    grad_output: Tensor, x: Tensor, kernel: int = 2, stride: int | None = None
+) -> Tensor:
+    """Your gradient starts as a copy of `x`. Start from `torch.zeros_like(x)`."""
+    return x + reference(grad_output, x, kernel, stride)

@@ -200,3 +200,27 @@ def first_row_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Ten
 def first_column_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You read only the first column of each window. It has `kernel` columns."""
     return F.max_pool2d(x[..., : x.shape[3] - kernel + 1], (kernel, 1), stride or kernel)
+
+
+def _windows(x: Tensor, kernel: int, stride: int | None) -> Tensor:
+    return x.unfold(2, kernel, stride or kernel).unfold(3, kernel, stride or kernel)
+
+
+@mistake
+def returns_rows(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You return the row in which each maximum lies. `max(dim)` gives `.values` and `.indices`."""
+    return _windows(x, kernel, stride).amax(5).argmax(4)
+
+
+@mistake
+def misses_the_last_column(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You miss each window's last column. A slice leaves out its end, so it runs to
+    `start + kernel`.
+    """
+    return _windows(x, kernel, stride)[..., :-1].amax((4, 5))
+
+
+@mistake
+def misses_the_first_column(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
+    """You miss each window's first column. Its offsets run from 0 to `kernel - 1`."""
+    return _windows(x, kernel, stride)[..., 1:].amax((4, 5))
