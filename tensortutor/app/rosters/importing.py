@@ -3,11 +3,13 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from tensortutor.app.assignments.models import Extension
 from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import Member
 from tensortutor.app.courses.signals import members_changed
 from tensortutor.app.database import lock
+from tensortutor.app.gradebook.models import Grade
 from tensortutor.app.rosters.plan import Plan, Step, plan_import
 from tensortutor.app.rosters.reader import Roster
 
@@ -24,8 +26,9 @@ def import_roster(session: Session, access: Access, roster: Roster, drop_missing
     dropped = plan.missing if drop_missing else []
     for step in steps:
         _carry_out(session, access, step)
+    adjusted = _adjusted(session, access) if dropped else set()
     for member in dropped:
-        if member.user_id:
+        if member.user_id or member.id in adjusted:
             member.active = False
         else:
             session.delete(member)
@@ -36,6 +39,15 @@ def import_roster(session: Session, access: Access, roster: Roster, drop_missing
     if returned := [step.member for step in steps if step.member and step.changes.get("active")]:
         members_changed.send(session, returned)
     return plan
+
+
+def _adjusted(session: Session, access: Access) -> set[int]:
+    """The members with an override or an extension, which deleting a place would lose."""
+    overridden = select(Grade.member_id).where(
+        Grade.course_id == access.course.id, Grade.override.is_not(None)
+    )
+    extended = select(Extension.member_id).join(Member).where(Member.course_id == access.course.id)
+    return set(session.scalars(overridden.union(extended)))
 
 
 def _carry_out(session: Session, access: Access, step: Step) -> None:

@@ -60,8 +60,11 @@ def plan_import(roster: Roster, members: Sequence[Member]) -> Plan:
         )
     if faults:
         raise bad_rows(faults)
+    # Someone who joined by code is listed too, though their row goes to the place that awaits them.
+    named = (each for person in roster.people for key in keys_of(person) for each in index[key])
+    listed = row_of.keys() | {each.id for each in named if each.self_declared}
     students = (each for each in members if each.active and each.role is CourseRole.STUDENT)
-    return Plan(steps, [each for each in students if each.id not in row_of and not each.is_test])
+    return Plan(steps, [each for each in students if each.id not in listed and not each.is_test])
 
 
 def _match(person: Person, candidates: list[Member]) -> Member | None:

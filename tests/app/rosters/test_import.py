@@ -99,3 +99,27 @@ def test_a_file_sent_in_a_form_is_read_without_the_forms_own_lines(room):
     assert room.teacher.post(path, files=form, data={"preview": "true"}).status_code == 422
     assert counts(room.teacher.post(path, files=form)) == [2, 0, 0, 0]
     assert counts(room.roster(ROSTER)) == [0, 0, 2, 0]
+
+
+ADA = "Name,Email,Student ID\nAda Lovelace,ada@example.edu,001\n"
+
+
+def test_a_listed_student_who_joined_by_code_is_not_missing(room, make_user, client_for):
+    succeeded(room.roster(ADA))
+    ada = client_for(make_user())
+    details = {"code": room.course.join_code, "email": "ada@example.edu"}
+    succeeded(ada.post("/api/v1/join", json=details))
+    succeeded(room.roster(ADA, drop_missing=True))
+    assert ada.get(room.api).status_code == 200
+
+
+def test_dropping_an_unclaimed_place_keeps_its_override(room):
+    homework = room.assign()
+    succeeded(room.roster(ADA))
+    [place] = [each for each in room.members() if each["email"] == "ada@example.edu"]
+    override = {"points": 9, "comment": "On paper"}
+    succeeded(room.teacher.put(f"{homework}/grades/{place['id']}/double/override", json=override))
+    succeeded(room.roster("Email\nsomeone@example.edu\n", drop_missing=True))
+    assert room.points() == []
+    succeeded(room.roster(ADA))
+    assert room.points() == [9]
