@@ -136,4 +136,4 @@ class AuditEntry(Base):
     def author(self) -> str:
         if self.actor:
             return self.actor.name
-        return "The LMS" if self.action == "lms" else "A deleted account"
+        return {"lms": "The LMS", "catch-up": "TensorTutor"}.get(self.action, "A deleted account")

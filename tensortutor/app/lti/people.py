@@ -32,6 +32,7 @@ def admit(
 ) -> list[Seat]:
     """Give each their role. A launch after `as_of` is newer news, and is left to stand."""
     lock(session, context.platform)
+    lock(session, context.course)
     users = _accounts(session, context.platform_id, people)
     theirs = Member.course_id == context.course_id, Member.user_id.in_(u.id for u in users.values())
     places = select(Member, Seat).outerjoin(Seat).where(*theirs)

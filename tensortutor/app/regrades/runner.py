@@ -12,9 +12,10 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from tensortutor.app.database import Sessions
+from tensortutor.app.courses.models import Course
+from tensortutor.app.database import Sessions, lock
 from tensortutor.app.queue.scheduler import Scheduler
-from tensortutor.app.regrades.lifecycle import count_owed, hold
+from tensortutor.app.regrades.lifecycle import count_owed, enforce_caught_up, hold
 from tensortutor.app.regrades.models import Regrade, Rescore, Stage
 from tensortutor.app.submissions.jobs import Grade
 from tensortutor.app.submissions.ledger import fault_text
@@ -28,6 +29,11 @@ WINDOW = 100
 WRITE_EVERY_SECONDS = 0.25
 # A regrade that another web process started is noticed this late at most.
 IDLE_SECONDS = 2.0
+# An applied one is at work again when it catches up with a student who was not there.
+_AT_WORK = select(Regrade).where(
+    (Regrade.stage == Stage.RUNNING)
+    | ((Regrade.stage == Stage.APPLIED) & (Regrade.done < Regrade.total))
+)
 
 
 class _Owed(NamedTuple):
@@ -74,7 +80,7 @@ class RegradeRunner:
 
     def _top_up(self) -> None:
         with self._sessions() as session:
-            running = session.scalars(select(Regrade).filter_by(stage=Stage.RUNNING)).all()
+            running = session.scalars(_AT_WORK).all()
             if running and not self._scheduler.leads:
                 running = []
             wanted = {regrade.id for regrade in running}
@@ -116,8 +122,10 @@ class RegradeRunner:
 
 def _record(session: Session, regrade: Regrade, jobs: dict[int, Future[Report]]) -> None:
     """A cancelled job stays owed. One that met a fault is given up, and its old score stands."""
+    # In the order in which `apply` takes them.
+    lock(session, session.get_one(Course, regrade.course_id))
     hold(session, regrade)
-    if regrade.stage is not Stage.RUNNING:
+    if regrade.stage not in (Stage.RUNNING, Stage.APPLIED):
         return
     for rescore_id, job in jobs.items():
         if job.cancelled():
@@ -129,6 +137,8 @@ def _record(session: Session, regrade: Regrade, jobs: dict[int, Future[Report]])
         else:
             session.connection().execute(settled.values(report_columns(job.result())))
     regrade.done = regrade.total - count_owed(session, regrade)
-    if regrade.done == regrade.total:
+    if regrade.stage is Stage.APPLIED:
+        enforce_caught_up(session, regrade)
+    elif regrade.done == regrade.total:
         regrade.stage = Stage.READY
     session.commit()

@@ -177,3 +177,28 @@ def test_a_regrade_goes_on_after_a_restart(settings, db, grader, instructor, stu
     assert (started.stage, started.done) == (Stage.RUNNING, 1)
     serve_until(lambda: started.stage is Stage.READY)
     assert (started.done, db.scalar(select(func.sum(Rescore.score)))) == (4, 4)
+
+
+@pytest.mark.parametrize(("allow_lower", "points"), [(False, [10, 10]), (True, [10, 0])])
+def test_those_who_come_back_get_the_regrade_that_they_missed(room, wronged, allow_lower, points):
+    places = [f"{room.api}/members/{each['id']}" for each in room.members(role="student")]
+    for place in places:
+        succeeded(room.teacher.patch(place, json={"active": False}))
+    succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": allow_lower}))
+    for place in places:
+        succeeded(room.teacher.patch(place, json={"active": True}))
+    wait_until(lambda: room.points() == points)
+    assert "Regraded Doubling in Homework: from 0 to 10." in [e["summary"] for e in room.log()]
+
+
+def test_someone_who_joins_during_a_regrade_gets_it_too(room, make_user, db):
+    room.assign()
+    publish(room, reference=FAULTY)
+    newcomer = make_user()
+    room.sent(RIGHT, user=newcomer)
+    publish(room)
+    path = regrade(room)
+    enrol(db, room.course, newcomer)
+    succeeded(room.teacher.post(f"{path}/apply"))
+    wait_until(lambda: room.points() == [10])
+    assert succeeded(room.teacher.get(path))["grades_changed"] == 1
