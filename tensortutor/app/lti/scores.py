@@ -113,7 +113,9 @@ def _score(
         cleared = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
         return score | cleared | {CANVAS + "submission": {"new_submission": False}}
     earned: dict[str, Any] = {"scoreGiven": points, "scoreMaximum": link.assignment.points}
-    if times := [received_at for _, received_at in grades if received_at]:
+    # Canvas penalises the whole total by this time, so work that earned nothing must not move it.
+    earning = [received_at for worth, received_at in grades if received_at and worth]
+    if times := earning or [received_at for _, received_at in grades if received_at]:
         earned["submission"] = {"submittedAt": _written(max(times))}
     # Canvas takes the time only from a new attempt. A regrade or a resend must not spend one.
     this_work = [scores_url(session, link), earned.get("submission")]

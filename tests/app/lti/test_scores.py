@@ -12,7 +12,7 @@ from tensortutor.app.lti import listeners
 from tensortutor.app.submissions.models import Submission
 from tests.support.classroom import send_graded
 from tests.support.courses import in_days
-from tests.support.doubling import HALF_RIGHT, RIGHT, doubling
+from tests.support.doubling import HALF_RIGHT, RIGHT, WRONG, doubling
 from tests.support.listener import Answer
 from tests.support.lms import names, on_both, on_moodle
 from tests.support.outbox import rows, statements_of, wait_for_a_retry
@@ -104,6 +104,20 @@ def test_canvas_gets_the_time_of_the_work_and_spends_attempts_only_on_work(
 
 
 @on_moodle
+def test_later_work_that_earns_nothing_does_not_make_canvas_call_it_all_late(campus, lms, db):
+    second = store(db, doubling("double-2"))
+    db.commit()
+    problems = [{"problem": "double"}, {"problem": "double-2"}]
+    campus.assign(opens_at=in_days(-9).isoformat(), problems=problems)
+    campus.open("ada", campus.pick("Homework")[0])
+    earning = db.get(Submission, campus.sent("ada", RIGHT, days=-5))
+    campus.problem = second
+    campus.sent("ada", WRONG)
+    assert campus.grades() == [{"ada": 10}]
+    sent_at = lms.course.columns[0].results["ada"].submitted_at
+    assert sent_at == earning.received_at.isoformat(timespec="milliseconds")
+
+
 def test_a_change_during_a_send_follows_it(campus, lms, homework):
     arrived, let_go = threading.Event(), threading.Event()
     lms.interfere = lambda call: call.path.endswith("/scores") and (arrived.set(), let_go.wait(60))
