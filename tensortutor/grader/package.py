@@ -53,6 +53,7 @@ class About(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     difficulty: Literal["easy", "medium", "hard"] = "medium"
     topics: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=20)] = ()
     practice: bool = False
+    also_solves: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=20)] = ()
 
     def needs(self, file: str) -> bool:
         waived = self.practice and self.kind == "code" and file in _OPTIONAL_FOR_PRACTICE

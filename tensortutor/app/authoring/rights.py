@@ -10,7 +10,14 @@ from sqlalchemy.orm import Session
 from tensortutor.app.accounts.models import User
 from tensortutor.app.accounts.permissions import Caller, SignedIn, allow
 from tensortutor.app.accounts.roles import Role, Scope
-from tensortutor.app.catalog.access import find_problem, holds, may_edit, may_read_files
+from tensortutor.app.assignments.spoilers import refuse_spoiler
+from tensortutor.app.catalog.access import (
+    find_problem,
+    holds,
+    is_its_staff,
+    may_edit,
+    may_read_files,
+)
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.catalog.versions import slug_taken
 from tensortutor.app.courses.access import course_ids, enter
@@ -44,6 +51,8 @@ def find_readable(session: Session, author: Author, slug: str) -> Problem:
     problem = find_problem(session, author.user, slug, author.within)
     if not holds(session, problem, may_read_files(author.user)):
         raise Forbidden("Only those who teach may read this problem's files.")
+    if not holds(session, problem, is_its_staff(author.user)):
+        refuse_spoiler(session, author.user, problem)
     return problem
 
 

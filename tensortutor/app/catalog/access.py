@@ -22,7 +22,7 @@ from tensortutor.app.assignments.models import AssignedProblem, Assignment
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.catalog.tracks import TRACK_TITLES
 from tensortutor.app.courses.access import course_ids
-from tensortutor.app.courses.models import CourseRole
+from tensortutor.app.courses.models import Course, CourseRole
 from tensortutor.app.database import now
 from tensortutor.app.errors import NotFound
 from tensortutor.grader.package import SLUG
@@ -60,6 +60,12 @@ def may_edit(user: User) -> ColumnElement[bool]:
     return Problem.course_id.in_(course_ids(user, CourseRole.INSTRUCTOR))
 
 
+def is_its_staff(user: User) -> ColumnElement[bool]:
+    return (
+        true() if user.is_admin else Problem.course_id.in_(course_ids(user, CourseRole.ASSISTANT))
+    )
+
+
 def may_read_files(user: User) -> ColumnElement[bool]:
     """A course's staff read its problems. Whoever teaches reads those that are shared, unless
     they are a student in the course that owns or has assigned it.
@@ -73,7 +79,7 @@ def may_read_files(user: User) -> ColumnElement[bool]:
         and_(Problem.course_id.is_not(None), Problem.course_id.in_(studies_in)),
         _assignments().where(Assignment.course_id.in_(studies_in)),
     )
-    return or_(Problem.course_id.in_(staff_in), and_(Problem.shared, teaches, ~is_set_for_them))
+    return or_(is_its_staff(user), and_(Problem.shared, teaches, ~is_set_for_them))
 
 
 def holds(session: Session, problem: Problem, condition: ColumnElement[bool]) -> bool:
@@ -85,9 +91,12 @@ def _listed() -> Select[Any]:
 
 
 def _may_see(user: User, within: int | None) -> ColumnElement[bool]:
-    released = or_(
-        _assignments().where(Assignment.opens_at <= now()), ~or_(Problem.held_back, _assignments())
+    # An exam that was still to come when its course was archived never opens.
+    opened = _assignments().where(
+        Assignment.opens_at <= now(),
+        ~Assignment.course.has(Course.archived_at < Assignment.opens_at),
     )
+    released = or_(opened, ~or_(Problem.held_back, _assignments()))
     as_member = or_(
         Problem.course_id.in_(course_ids(user, CourseRole.ASSISTANT)),
         and_(Problem.course_id.in_(course_ids(user)), released),

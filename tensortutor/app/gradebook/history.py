@@ -1,5 +1,6 @@
 """The submissions behind one grade, and what each of them earns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,6 +14,7 @@ from tensortutor.app.courses.models import Member
 from tensortutor.app.gradebook.attempts import IN_FORCE, SCORE
 from tensortutor.app.regrades.models import Rescore
 from tensortutor.app.submissions.models import Status, Submission
+from tensortutor.app.workspace.models import HelpTaken
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ def history(
     rows = sorted(found, key=lambda row: (row[0].received_at, row[0].id), reverse=True)
     attempts = [Attempt(each.id, each.received_at, at, each.was_stalled) for each, at, _ in rows]
     within = set(counted(attempts, terms))
+    gave_up_at = session.scalar(
+        select(HelpTaken.gave_up_at).filter_by(
+            user_id=member.user_id, problem_id=assigned.problem_id
+        )
+    )
     return [
         Entry(
             each.id,
@@ -53,17 +60,22 @@ def history(
             each.score,
             regrade_id,
             best_credit([attempt], terms, assigned.points).points if attempt in within else None,
-            _note(attempt, terms, attempt in within),
+            ". ".join(_notes(attempt, terms, attempt in within, gave_up_at)),
         )
         for attempt, (each, score, regrade_id) in zip(attempts, rows, strict=True)
     ]
 
 
-def _note(attempt: Attempt, terms: Terms, counts: bool) -> str:
+def _notes(
+    attempt: Attempt, terms: Terms, counts: bool, gave_up_at: datetime | None
+) -> Iterator[str]:
     if terms.is_closed(attempt.received_at):
-        return "After it closed"
-    if not counts:
-        return "Over the attempt limit"
-    if terms.is_late(attempt.received_at):
-        return f"Late: {terms.percent_at(attempt.received_at):g}% credit"
-    return "Held up by a fault: no attempt spent" if attempt.free else ""
+        yield "After it closed"
+    elif not counts:
+        yield "Over the attempt limit"
+    elif terms.is_late(attempt.received_at):
+        yield f"Late: {terms.percent_at(attempt.received_at):g}% credit"
+    elif attempt.free:
+        yield "Held up by a fault: no attempt spent"
+    if gave_up_at and attempt.received_at > gave_up_at:
+        yield "Sent after reading the solution"

@@ -2,8 +2,10 @@ import pytest
 
 from tensortutor.app.catalog.versions import store
 from tensortutor.grader.package import ProblemPackage
-from tests.support.courses import assign, in_days
+from tests.support.courses import assign, enrol, in_days, make_course
+from tests.support.doubling import WRONG
 from tests.support.grading import built_in
+from tests.support.responses import items, succeeded
 
 PROBLEM = "/api/v1/problems/output-size"
 PACKAGE = built_in("output-size")
@@ -83,7 +85,48 @@ def test_a_copy_and_its_original_do_not_give_each_other_away(
     assert browser.post(f"/api/v1/problems/{asked}/give-up").status_code == status
 
 
-def test_a_network_does_not_give_away_its_assigned_block(browser, db, course):
-    assign(db, course, "residual-block")
-    assert browser.post("/api/v1/problems/mini-resnet/give-up").status_code == 403
-    assert browser.post("/api/v1/problems/small-cnn/give-up").status_code == 200
+@pytest.mark.parametrize(
+    ("assigned", "spoiler"),
+    [
+        ("residual-block", "mini-resnet"),
+        ("conv2d", "dilated-conv"),
+        ("conv2d", "grouped-conv"),
+        ("debug-conv2d", "conv2d"),
+    ],
+)
+def test_no_other_problem_gives_away_an_assigned_one(room, db, make_user, assigned, spoiler):
+    room.assign(problems=[{"problem": assigned}])
+    enrol(db, make_course(db, make_user(role="instructor")), room.student, "assistant")
+    for slug, status in ((spoiler, 403), ("small-cnn", 200)):
+        assert room.learner.post(f"/api/v1/problems/{slug}/give-up").status_code == status
+        assert room.learner.get(f"/api/v1/problems/{slug}/versions/1").status_code == status
+
+
+def test_a_solution_that_was_pasted_with_its_fence_breaks_nothing(browser, db, course):
+    fenced = f"```python\n{PACKAGE.files['solution.py']}```\n"
+    store(
+        db, ProblemPackage.from_files("copy", {**PACKAGE.files, "solution.py": fenced}), course.id
+    )
+    db.commit()
+    assert browser.post("/api/v1/problems/copy/give-up").json()["code"] == fenced
+    assign(db, course, "copy")
+    assert browser.post("/api/v1/problems/relu/give-up").status_code == 200
+
+
+def test_work_sent_after_reading_a_released_solution_is_marked(room):
+    homework, member_id = room.assign(due=-1), room.member.id
+    room.sent(WRONG, days=-2)
+    room.submit(succeeded(room.learner.get("/api/v1/problems/double/solution"))["code"])
+    more_time = {"due_at": in_days(2).isoformat()}
+    succeeded(room.teacher.put(f"{homework}/extensions/{member_id}", json=more_time))
+    sent = items(room.teacher.get(f"{homework}/grades/{member_id}/double/submissions"))
+    assert [each["note"] for each in sent] == ["Sent after reading the solution", ""]
+
+
+def test_archiving_a_course_does_not_release_an_exam_that_never_opened(browser, db, course):
+    store(db, ProblemPackage.from_files("exam", PACKAGE.files), course.id)
+    assign(db, course, "exam", opens_at=in_days(-1), due_at=in_days(1))
+    assert browser.get("/api/v1/problems/exam").status_code == 200
+    course.archived_at = in_days(-2)
+    db.commit()
+    assert browser.get("/api/v1/problems/exam/solution").status_code == 404

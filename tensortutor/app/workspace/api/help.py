@@ -26,7 +26,9 @@ def show_hint(db: Db, caller: Writer, slug: str, number: Id) -> hints.Hints:
 @router.get("/solution")
 def get_solution(db: Db, caller: Reader, slug: str) -> solutions.Solution:
     """A 403 has the code `not-solved` if you may give up, and `solution-withheld` if not."""
-    return solutions.read_solution(db, caller.user, find_problem(db, caller.user, slug))
+    solution = solutions.read_solution(db, caller.user, find_problem(db, caller.user, slug))
+    db.commit()
+    return solution
 
 
 @router.post("/give-up")
