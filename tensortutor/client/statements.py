@@ -41,11 +41,9 @@ def statements_of(
         yield from (_import(node, alias) for alias in node.names)
         return
     statement = Statement(_text_of(node, lines))
-    module = ast.Module([node], [])
-    code = compile(module, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    _note_names(statement, code)
-    if not _always_sets(node):
-        statement.sets, statement.changes = set(), statement.sets
+    _note_names(statement, _compiled(node))
+    surely = _surely_set([node])
+    statement.sets, statement.changes = statement.sets & surely, statement.sets - surely
     for part, is_later in _parts(node):
         changed = {n for n in _changed_by(part) if not isinstance(names.get(n), ModuleType)}
         if is_later:
@@ -116,10 +114,29 @@ def _inner_code(code: CodeType) -> list[CodeType]:
     return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
 
 
-def _always_sets(node: ast.stmt) -> bool:
-    if isinstance(node, ast.If):
-        return bool(node.orelse)
-    return not isinstance(node, ast.For | ast.While | ast.Match)
+def _compiled(node: ast.stmt) -> CodeType:
+    module, flags = ast.Module([node], []), ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    code: CodeType = compile(module, "<cell>", "exec", flags, dont_inherit=True)
+    return code
+
+
+def _surely_set(block: list[ast.stmt]) -> set[str]:
+    """The names that every path through these statements gives a value."""
+    names: set[str] = set()
+    for node in block:
+        if isinstance(node, ast.If):
+            names |= _surely_set(node.body) & _surely_set(node.orelse)
+        elif isinstance(node, ast.Try):
+            handled = (_surely_set(handler.body) for handler in node.handlers)
+            names |= _surely_set(node.body + node.orelse).intersection(*handled)
+            names |= _surely_set(node.finalbody)
+        elif isinstance(node, ast.With):
+            names |= _surely_set(node.body)
+        elif not isinstance(node, ast.For | ast.While | ast.Match):
+            simple = Statement("")
+            _note_names(simple, _compiled(node))
+            names |= simple.sets
+    return names
 
 
 def _parts(node: ast.AST) -> Iterator[tuple[ast.AST, bool]]:

@@ -106,6 +106,13 @@ SESSIONS = {
     "scratch names that match local ones": [
         "def f(x=1):\n    y = [x for x in (x,)]\n    return y\nx = y = 'STALE'",
     ],
+    "defaults that a branch may replace": [
+        "A = 1\nB = 1\nC = 1\nD = 1\nE = 'STALE'",
+        "if not C:\n    A = 2\nelif not C:\n    A = 3",
+        "if not C:\n    B = E = 2\nelse:\n    E = 3",
+        "try:\n    import nothing_here\n    D = 2\nexcept ImportError:\n    pass",
+        "def f(): return A, B, D, E",
+    ],
     "a value from outside the cells": ["globals()['K'] = (1, 'a')", "def f(): return K"],
 }
 
