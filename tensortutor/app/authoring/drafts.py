@@ -38,13 +38,12 @@ def start(session: Session, author: Author, new: NewDraft) -> ProblemDraft:
     problem, course_id = destination(session, author, new.slug, new.course_id)
     if problem or lookup(session, author, new.slug):
         raise Conflict(f"You have a problem called {new.slug} already. Choose another slug.")
-    if new.copy_of:
-        files = find_readable(session, author, new.copy_of).version.files
-    else:
-        files = sample_files(new.slug, new.kind)
-    return save(
-        session, author, new.slug, DraftChanges(files=files, revision=0, course_id=course_id)
-    )
+    original = find_readable(session, author, new.copy_of) if new.copy_of else None
+    files = original.version.files if original else sample_files(new.slug, new.kind)
+    changes = DraftChanges(files=files, revision=0, course_id=course_id)
+    draft = save(session, author, new.slug, changes)
+    draft.held_back = bool(original and original.held_back)
+    return draft
 
 
 def save(session: Session, author: Author, slug: str, changes: DraftChanges) -> ProblemDraft:

@@ -61,7 +61,7 @@ def _keep(db: Session, author: Author, slug: str, release: Release) -> bool:
             changes = DraftChanges(
                 files=release.files, revision=0, base_version=base, course_id=course_id
             )
-            drafts.save(db, author, slug, changes)
+            drafts.save(db, author, slug, changes).held_back |= bool(release.held_back)
         except Conflict:
             return False
         db.commit()

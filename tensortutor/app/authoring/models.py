@@ -19,6 +19,8 @@ class ProblemDraft(Base):
     course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
     # The published version that it was made from, or 0.
     base_version: Mapped[int]
+    # Whether the editor offers to publish it to staff only.
+    held_back: Mapped[bool] = mapped_column(default=False)
     # Counts saves, so that a forgotten tab cannot write over newer work.
     revision: Mapped[int]
     updated_at: Mapped[datetime] = mapped_column(default=now)

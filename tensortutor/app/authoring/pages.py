@@ -164,6 +164,7 @@ def _editing(
     return {
         "state": state,
         "problem": problem,
+        "held_back": any(each and each.held_back for each in (problem, draft)),
         "course": db.get(Course, state["course"]) if state["course"] else None,
         "file_names": list(FOLDER_OF),
     }

@@ -8,6 +8,8 @@ from tensortutor.app.authoring.archives import read_zip, write_zip
 from tensortutor.app.errors import AppError, Invalid, TooLarge
 from tensortutor.grader.package import FOLDER_OF
 from tests.support.authoring import FILES, publish, under, zipped
+from tests.support.doubling import WRONG, doubling
+from tests.support.responses import succeeded
 
 REPOSITORY = {f"{FOLDER_OF[name]}/max-pool/{name}": text for name, text in FILES.items()}
 APPLE_DOUBLE = b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X"
@@ -102,3 +104,13 @@ def test_a_refused_problem_stops_no_other_and_a_defective_one_is_kept_as_a_draft
     worse = zipped(under("bad/", defective | {"problem.py": ""}))
     assert not import_zip(author, worse).json()["problems"][0]["saved_as_draft"]
     assert author.get("/api/v1/authoring/drafts/bad").json()["files"] == defective
+
+
+def test_a_hidden_exam_stays_hidden_through_a_draft(room):
+    files = dict(doubling("exam").files)
+    defective = write_zip("mended", files | {"solution.py": WRONG})
+    succeeded(room.teacher.post("/api/v1/authoring/imports?held_back=true", content=defective))
+    succeeded(room.teacher.put("/api/v1/problems/exam", json={"files": files, "held_back": True}))
+    succeeded(room.teacher.post("/api/v1/authoring/drafts", json={"slug": "b", "copy_of": "exam"}))
+    for slug in ("mended", "b"):
+        assert 'value="held_back" selected' in room.teacher.get(f"/authoring/problems/{slug}").text

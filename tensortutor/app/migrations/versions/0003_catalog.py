@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("slug", sa.String(64), primary_key=True),
         sa.Column("course_id", sa.Integer, sa.ForeignKey("courses.id", ondelete="CASCADE")),
         sa.Column("base_version", sa.Integer, nullable=False),
+        sa.Column("held_back", sa.Boolean, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("files", sa.JSON, nullable=False),
