@@ -19,9 +19,9 @@ def why_retired(session: Session, variant: Variant, at: datetime) -> str | None:
     if variant.is_example or variant.first_checked_at is None:
         return None
     # Marks for each cell lead to the answers in the end. Only an attempt limit prevents that,
-    # and it counts nothing from before its assignment opened.
+    # and it counts nothing from before its assignment opened. An extension may reopen that.
     for duty in duties(session, variant.user_id, variant.problem_id):
-        if duty.terms.is_open(at) and variant.first_checked_at < duty.terms.opens_at:
+        if variant.first_checked_at < duty.terms.opens_at <= at:
             return (
                 "You practised on these numbers before the assignment opened, so they are retired."
             )

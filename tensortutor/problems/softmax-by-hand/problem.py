@@ -12,4 +12,10 @@ def lesson(rng: Rng) -> Call:
 
 @worksheet.variant
 def drawn(rng: Rng) -> Call:
-    return call(logits=rng.whole(1, 4, low=-4, high=6) / 2)
+    while True:
+        logits = rng.whole(1, 4, low=-4, high=6) / 2
+        # Rounding the exponentials on the way must not change an answer.
+        answer = logits.softmax(1).round(decimals=2)
+        on_paper = (logits.exp().round(decimals=places) for places in (2, 3, 6))
+        if all((powers / powers.sum() - answer).abs().max() < 0.0048 for powers in on_paper):
+            return call(logits=logits)

@@ -42,13 +42,14 @@ def test_a_revealed_variant_is_retired_even_if_it_is_drawn_again(me, publish):
     assert me.check(again, 409, output=4)["code"] == "variant-retired"
 
 
-def test_numbers_practised_before_an_assignment_opened_earn_nothing(me, db, course):
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_numbers_practised_before_an_assignment_opened_earn_nothing(me, db, course, is_closed):
     untouched, practised = me.open(), me.open(numbers="new")
     me.check(practised, output=right_size(practised))
-    assign(db, course, "pooled-size", opens_at=now())
+    assign(db, course, "pooled-size", opens_at=now(), due_at=now() if is_closed else in_days(1))
     assert me.check(practised, 409, output=right_size(practised))["code"] == "variant-retired"
-    assert me.open()["id"] != practised["id"]
-    assert me.read(untouched)["for_credit"]
+    assert me.read(untouched)["for_credit"] != is_closed
+    assert is_closed or me.open()["id"] != practised["id"]
 
 
 def test_no_solution_is_shown_while_the_assignment_is_open(me, db, course):

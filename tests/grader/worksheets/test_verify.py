@@ -1,7 +1,11 @@
+import math
+
+import msgspec
 import pytest
 
 from tensortutor.grader.verify import verify
-from tensortutor.grader.worksheets.messages import Draw, Drawn
+from tensortutor.grader.worksheets.messages import Attempt, Draw, Drawn
+from tests.support.grading import built_in
 from tests.support.worksheets import TUTORIAL, pooled_size
 
 LENGTH = "rng.integer(20, 200)"
@@ -53,3 +57,14 @@ def test_an_authors_error_is_reported_where_it_is(grader, change, file, line, wo
     [defect] = verify(grader, pooled_size(change), 2)
     assert (defect.file, defect.line) == (file, line)
     assert words in defect.message
+
+
+@pytest.mark.parametrize("places", [2, 3])
+def test_softmax_with_rounded_exponentials_is_right(grader, places):
+    package = built_in("softmax-by-hand")
+    for seed in range(60):
+        givens = grader.ask(package, Draw(seed), Drawn).sheet.givens
+        powers = [round(math.exp(logit), places) for logit in givens["logits"].values]
+        typed = {"probabilities": [[f"{power / sum(powers):.2f}" for power in powers]]}
+        source = msgspec.json.encode(Attempt(givens, typed)).decode()
+        assert grader.grade(package, source, 0).verdict == "passed"
