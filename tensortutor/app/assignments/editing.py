@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from tensortutor.app.assignments.finding import find_assignment
 from tensortutor.app.assignments.models import AssignedProblem, Assignment, Release
 from tensortutor.app.assignments.schemas import AssignmentChanges, NewAssignment, ProblemPoints
+from tensortutor.app.assignments.signals import reach_changed
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import Access
@@ -33,6 +34,7 @@ def create_assignment(session: Session, access: Access, details: NewAssignment) 
     session.flush()
     audit.record(session, access, "assignment", f"Created {assignment.title}.")
     recompute(session, access.course.id, assignment_id=assignment.id)
+    reach_changed.send(session, assignment)
     return assignment
 
 
@@ -57,6 +59,8 @@ def change_assignment(
     if reweighted or changed.keys() & _AFFECT_GRADES:
         # A new maximum changes what every grade means, also where its points stay the same.
         recompute(session, access.course.id, assignment_id=assignment.id, announce_all=reweighted)
+    if reweighted or "opens_at" in changed:
+        reach_changed.send(session, assignment)
     if lost:
         grade_changed.send(session, lost)
 

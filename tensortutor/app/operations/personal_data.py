@@ -2,7 +2,7 @@
 
 Both follow the schema: a row is a user's if deleting the user would cascade to it. So a new table
 is covered as soon as it has its foreign key. `info={"secret": True}` keeps a column, or a whole
-table, out of exports.
+table, out of exports, and `info={"exported_if": COLUMN}` the rows where that column is false.
 """
 
 from collections.abc import Iterator
@@ -54,7 +54,9 @@ def exported_rows(user: User) -> Iterator[tuple[Table, Select[Any]]]:
             theirs[table.name] = or_(*reasons)
         if table.name in theirs and not table.info.get("secret"):
             columns = (column for column in table.columns if not column.info.get("secret"))
-            yield table, select(*columns).where(theirs[table.name]).order_by(*table.primary_key)
+            rows = select(*columns).where(theirs[table.name]).order_by(*table.primary_key)
+            flag = table.info.get("exported_if")
+            yield table, rows.where(table.c[flag]) if flag else rows
 
 
 def _write_array(session: Session, query: Select[Any], file: IO[bytes]) -> None:

@@ -1,7 +1,5 @@
 """A regrade from start to end. No grade changes before `apply`."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, literal, select, update
@@ -11,7 +9,7 @@ from tensortutor.app.assignments.models import AssignedProblem, Assignment
 from tensortutor.app.catalog.models import Problem
 from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import Access
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, AuditEntry, Course, Member
+from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Course, Member
 from tensortutor.app.database import lock, now
 from tensortutor.app.errors import Conflict, Invalid, NotFound
 from tensortutor.app.gradebook.computing import lock_members, recompute
@@ -64,40 +62,12 @@ def start(session: Session, access: Access, slug: str) -> Regrade:
     regrade = Regrade(course_id=course.id, problem=problem, version=problem.version)
     session.add(regrade)
     session.flush()
-    _owe(session, regrade)
+    owe(session, regrade)
     regrade.stage = Stage.RUNNING if regrade.total else Stage.READY
     return regrade
 
 
-def catch_up(session: Session, course_id: int, who: ColumnElement[bool]) -> None:
-    """Those who were not students of the course during a regrade get it all the same."""
-    latest = _latest_applied(course_id)
-    if session.scalars(latest).first() is None:
-        return
-    lock(session, session.get_one(Course, course_id))
-    for regrade in session.scalars(select(Regrade).where(Regrade.id.in_(latest))).all():
-        hold(session, regrade)
-        _owe(session, regrade, who, Submission.received_at <= regrade.created_at)
-
-
-def enforce_caught_up(session: Session, regrade: Regrade) -> None:
-    """The caller has locked the course, and holds the regrade."""
-
-    def log(summary: str, member_id: int) -> None:
-        about = {"course_id": regrade.course_id, "member_id": member_id}
-        session.add(AuditEntry(action="catch-up", summary=summary, **about))
-
-    # A later one has taken its place, and covers the same students.
-    if regrade.id in session.scalars(_latest_applied(regrade.course_id)).all():
-        _enforce(session, regrade, log)
-
-
-def _latest_applied(course_id: int) -> Select[int]:
-    applied = select(func.max(Regrade.id)).filter_by(course_id=course_id, stage=Stage.APPLIED)
-    return applied.group_by(Regrade.problem_id)
-
-
-def _owe(session: Session, regrade: Regrade, *which: ColumnElement[bool]) -> None:
+def owe(session: Session, regrade: Regrade, *which: ColumnElement[bool]) -> None:
     """Also for work that counts for nothing today, since an extension could make it count."""
     course = session.get_one(Course, regrade.course_id)
     found = session.execute(regradable(course.id).where(Problem.id == regrade.problem_id)).first()
@@ -133,22 +103,9 @@ def apply(session: Session, access: Access, regrade: Regrade, allow_lower: bool)
     lock(session, access.course)
     hold(session, regrade)
     check_ready(regrade)
-    regrade.stage, regrade.applied_at, regrade.allow_lower = Stage.APPLIED, now(), allow_lower
-    log = partial(audit.record, session, access, "regrade")
-    _enforce(session, regrade, log)
-    rule = "allowing lower scores" if allow_lower else "lowering no score"
-    log(
-        f"Regraded {regrade.problem.title} with version {regrade.version.number}, {rule}. "
-        f"Grades changed: {regrade.grades_changed}."
-    )
-    # For whoever joined while it ran.
-    _owe(session, regrade, Submission.received_at <= regrade.created_at)
-
-
-def _enforce(session: Session, regrade: Regrade, log: Callable[..., None]) -> None:
     lock_members(session, regrade.course_id)
-    changes = changes_of(session, regrade, regrade.allow_lower)
-    taken = differing(regrade, regrade.allow_lower).subquery()
+    changes = changes_of(session, regrade, allow_lower)
+    taken = differing(regrade, allow_lower).subquery()
     submission_ids = session.scalars(select(taken.c.submission_id)).all()
     for batch in range(0, len(submission_ids), _BATCH):
         session.execute(
@@ -158,12 +115,25 @@ def _enforce(session: Session, regrade: Regrade, log: Callable[..., None]) -> No
             .values(in_force=Rescore.regrade_id == regrade.id)
             .execution_options(synchronize_session=False)
         )
-    regrade.grades_changed += len(changes)
+    regrade.stage, regrade.applied_at = Stage.APPLIED, now()
+    regrade.allow_lower, regrade.grades_changed = allow_lower, len(changes)
     recompute(session, regrade.course_id, problem_id=regrade.problem_id)
+
     for each in changes:
-        moved = f"from {written(each.before)} to {written(each.after)}"
-        summary = f"Regraded {regrade.problem.title} in {each.assignment}: {moved}."
-        log(summary, member_id=each.member_id)
+        summary = describe_change(regrade, each.assignment, each.before, each.after)
+        audit.record(session, access, "regrade", summary, member_id=each.member_id)
+    rule = "allowing lower scores" if allow_lower else "lowering no score"
+    summary = f"Regraded {regrade.problem.title} with version {regrade.version.number}, {rule}."
+    audit.record(session, access, "regrade", f"{summary} Grades changed: {len(changes)}.")
+    # For whoever joined while it ran.
+    owe(session, regrade, Submission.received_at <= regrade.created_at)
+
+
+def describe_change(
+    regrade: Regrade, assignment: str, before: float | None, after: float | None
+) -> str:
+    moved = f"from {written(before)} to {written(after)}"
+    return f"Regraded {regrade.problem.title} in {assignment}: {moved}."
 
 
 def check_ready(regrade: Regrade) -> None:

@@ -54,7 +54,7 @@ class Rescore(Base):
         UniqueConstraint("submission_id", "regrade_id"),
         Index(None, "regrade_id", "owed", "id"),
         # Until a regrade is applied, its results are for staff alone.
-        {"info": {"secret": True}},
+        {"info": {"exported_if": "in_force"}, "sqlite_autoincrement": True},
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -15,7 +15,8 @@ from sqlalchemy.orm import Session
 from tensortutor.app.courses.models import Course
 from tensortutor.app.database import Sessions, lock
 from tensortutor.app.queue.scheduler import Scheduler
-from tensortutor.app.regrades.lifecycle import count_owed, enforce_caught_up, hold
+from tensortutor.app.regrades import catching_up
+from tensortutor.app.regrades.lifecycle import count_owed, hold
 from tensortutor.app.regrades.models import Regrade, Rescore, Stage
 from tensortutor.app.submissions.jobs import Grade
 from tensortutor.app.submissions.ledger import fault_text
@@ -29,7 +30,7 @@ WINDOW = 100
 WRITE_EVERY_SECONDS = 0.25
 # A regrade that another web process started is noticed this late at most.
 IDLE_SECONDS = 2.0
-# An applied one is at work again when it catches up with a student who was not there.
+# An applied one is at work again when it catches up with work that did not count then.
 _AT_WORK = select(Regrade).where(
     (Regrade.stage == Stage.RUNNING)
     | ((Regrade.stage == Stage.APPLIED) & (Regrade.done < Regrade.total))
@@ -138,7 +139,7 @@ def _record(session: Session, regrade: Regrade, jobs: dict[int, Future[Report]])
             session.connection().execute(settled.values(report_columns(job.result())))
     regrade.done = regrade.total - count_owed(session, regrade)
     if regrade.stage is Stage.APPLIED:
-        enforce_caught_up(session, regrade)
+        catching_up.enforce(session, regrade, list(jobs))
     elif regrade.done == regrade.total:
         regrade.stage = Stage.READY
     session.commit()

@@ -1,3 +1,7 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import func, select
@@ -9,7 +13,7 @@ from tensortutor.app.regrades.models import Rescore, Stage
 from tensortutor.app.server import create_app
 from tensortutor.app.submissions import intake, ledger
 from tests.support.classroom import send_graded
-from tests.support.courses import assign, enrol, make_course
+from tests.support.courses import assign, enrol, in_days, make_course
 from tests.support.doubling import RIGHT, WRONG, doubling
 from tests.support.responses import items, succeeded
 from tests.support.server import wait_until
@@ -202,3 +206,47 @@ def test_someone_who_joins_during_a_regrade_gets_it_too(room, make_user, db):
     succeeded(room.teacher.post(f"{path}/apply"))
     wait_until(lambda: room.points() == [10])
     assert succeeded(room.teacher.get(path))["grades_changed"] == 1
+
+
+def test_missed_regrades_are_replayed_in_order_each_by_its_own_rule(room, wronged):
+    places = [f"{room.api}/members/{each['id']}" for each in room.members(role="student")]
+    for place in places:
+        succeeded(room.teacher.patch(place, json={"active": False}))
+    succeeded(room.teacher.post(f"{regrade(room)}/apply", json={"allow_lower": True}))
+    publish(room, reference="def reference(n):\n    return -1\n")
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    for place in places:
+        succeeded(room.teacher.patch(place, json={"active": True}))
+    wait_until(lambda: room.points() == [10, 0])
+
+
+def test_work_that_counts_once_the_opening_moves_back_gets_the_regrade(room):
+    homework = room.assign(opens=-1)
+    publish(room, reference=FAULTY)
+    room.sent(RIGHT, days=-2)
+    publish(room)
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    succeeded(room.teacher.patch(homework, json={"opens_at": in_days(-3).isoformat()}))
+    wait_until(lambda: room.points() == [10])
+
+
+def test_work_that_counts_once_the_course_reopens_gets_the_regrade(room):
+    room.assign()
+    publish(room, reference=FAULTY)
+    succeeded(room.teacher.patch(room.api, json={"archived": True}))
+    room.sent(RIGHT)
+    publish(room)
+    succeeded(room.teacher.post(f"{regrade(room)}/apply"))
+    succeeded(room.teacher.patch(room.api, json={"archived": False}))
+    wait_until(lambda: room.points() == [10])
+
+
+def test_a_students_export_holds_a_regraded_result_once_it_counts(room, wronged):
+    def exported():
+        archive = ZipFile(BytesIO(room.learner.get("/api/v1/me/export").content))
+        return [row["verdict"] for row in json.loads(archive.read("records/rescores.json"))]
+
+    path = regrade(room)
+    assert exported() == []
+    succeeded(room.teacher.post(f"{path}/apply"))
+    assert exported() == ["passed"]

@@ -120,4 +120,5 @@ def _regrades() -> None:
             "submission_id", "regrade_id", name="uq_rescores_submission_id_regrade_id"
         ),
         sa.Index("ix_rescores_regrade_id_owed_id", "regrade_id", "owed", "id"),
+        sqlite_autoincrement=True,
     )
