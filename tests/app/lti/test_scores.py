@@ -103,7 +103,6 @@ def test_canvas_gets_the_time_of_the_work_and_spends_attempts_only_on_work(
     assert result.submitted_at == submission.received_at.isoformat(timespec="milliseconds")
 
 
-@on_moodle
 def test_later_work_that_earns_nothing_does_not_make_canvas_call_it_all_late(campus, lms, db):
     second = store(db, doubling("double-2"))
     db.commit()
@@ -118,6 +117,7 @@ def test_later_work_that_earns_nothing_does_not_make_canvas_call_it_all_late(cam
     assert sent_at == earning.received_at.isoformat(timespec="milliseconds")
 
 
+@on_moodle
 def test_a_change_during_a_send_follows_it(campus, lms, homework):
     arrived, let_go = threading.Event(), threading.Event()
     lms.interfere = lambda call: call.path.endswith("/scores") and (arrived.set(), let_go.wait(60))
