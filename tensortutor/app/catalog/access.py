@@ -98,7 +98,7 @@ def _may_see(user: User, within: int | None) -> ColumnElement[bool]:
     )
     released = or_(opened, ~or_(Problem.held_back, _assignments()))
     as_member = or_(
-        Problem.course_id.in_(course_ids(user, CourseRole.ASSISTANT)),
+        is_its_staff(user),
         and_(Problem.course_id.in_(course_ids(user)), released),
     )
     if within is not None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
 from torch.overrides import TorchFunctionMode
+
+from tensortutor.grader.probes.functions import tensors_in
 
 
 def allocations(compute: Callable[[], Any]) -> tuple[Any, list[torch.Size]]:
@@ -30,18 +31,10 @@ class _Recorder(TorchFunctionMode):
         if func is torch.einsum:
             self.shapes += _partial_products(*args)
         # Storage tells a view of an argument from einsum's result, a view of a tensor of its own.
-        given = {tensor.untyped_storage().data_ptr() for tensor in _tensors(args)}
-        made = (t for t in _tensors(result) if t.untyped_storage().data_ptr() not in given)
+        given = {tensor.untyped_storage().data_ptr() for tensor in tensors_in(args)}
+        made = (t for t in tensors_in(result) if t.untyped_storage().data_ptr() not in given)
         self.shapes += [tensor.shape for tensor in made]
         return result
-
-
-def _tensors(value: Any) -> Iterator[Tensor]:
-    if isinstance(value, Tensor):
-        yield value
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _tensors(item)
 
 
 def _partial_products(equation: Any, *operands: Any) -> Iterator[torch.Size]:
@@ -51,7 +44,7 @@ def _partial_products(equation: Any, *operands: Any) -> Iterator[torch.Size]:
     inputs, _, output = equation.replace(" ", "").partition("->")
     terms = inputs.split(",")
     sizes: dict[str, int] = {}
-    for done, (term, operand) in enumerate(zip(terms, _tensors(operands), strict=True), 1):
+    for done, (term, operand) in enumerate(zip(terms, tensors_in(operands), strict=True), 1):
         front, _, back = term.partition("...")
         sizes.update(zip(front, operand.shape, strict=False))
         sizes.update(zip(back[::-1], operand.shape[::-1], strict=False))

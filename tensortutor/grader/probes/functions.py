@@ -47,7 +47,7 @@ def differentiate(compute: Callable[[], Any], leaves: dict[str, Tensor], call: C
     # Random weights, because the gradient of a plain sum hides most mistakes.
     terms = [
         (tensor * torch.randn(tensor.shape, generator=generator, dtype=torch.float32)).sum()
-        for tensor in _tensors_in(output)
+        for tensor in tensors_in(output)
     ]
     loss = sum(terms[1:], terms[0]) if terms else None
     gradients: tuple[Tensor | None, ...] = (None,) * len(leaves)
@@ -59,7 +59,7 @@ def differentiate(compute: Callable[[], Any], leaves: dict[str, Tensor], call: C
     }
 
 
-def _tensors_in(value: Any) -> list[Tensor]:
+def tensors_in(value: Any) -> list[Tensor]:
     if isinstance(value, list | tuple):
-        return [tensor for item in value for tensor in _tensors_in(item)]
+        return [tensor for item in value for tensor in tensors_in(item)]
     return [value] if isinstance(value, Tensor) else []

@@ -12,6 +12,10 @@ def _sums(x: Tensor, kernel: int, stride: int | None) -> Tensor:
     return F.avg_pool2d(x, kernel, stride, divisor_override=1)
 
 
+def _windows(x: Tensor, kernel: int, stride: int | None) -> Tensor:
+    return x.unfold(2, kernel, stride or kernel).unfold(3, kernel, stride or kernel)
+
+
 @mistake
 def takes_the_sum(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You return each window's sum. Divide it by the number of values. Note that
@@ -151,8 +155,7 @@ def reduces_over_the_positions(x: Tensor, kernel: int = 2, stride: int | None = 
     """You reduce over the windows' positions. `unfold` puts each window's own rows and columns
     last, on axes 4 and 5.
     """
-    step = stride or kernel
-    return x.unfold(2, kernel, step).unfold(3, kernel, step).mean((2, 3))
+    return _windows(x, kernel, stride).mean((2, 3))
 
 
 @mistake
@@ -212,20 +215,17 @@ def sums_too_few(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tenso
     """Your sums lack each window's last row and column. A slice or a `range` already stops before
     its end, so it ends at `start + kernel`.
     """
-    step = stride or kernel
-    windows = x.unfold(2, kernel, step).unfold(3, kernel, step)
+    windows = _windows(x, kernel, stride)
     return windows[..., :-1, :-1].sum((4, 5)) / kernel**2
 
 
 @mistake
 def takes_the_median(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You take each window's median, its middle value. Average pooling takes its mean."""
-    step = stride or kernel
-    return x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(4).median(4).values
+    return _windows(x, kernel, stride).flatten(4).median(4).values
 
 
 @mistake
 def last_value_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """Only each window's last value counts. Add each value to the total with `+=`, not `=`."""
-    step = stride or kernel
-    return x.unfold(2, kernel, step).unfold(3, kernel, step)[..., -1, -1] / kernel**2
+    return _windows(x, kernel, stride)[..., -1, -1] / kernel**2

@@ -8,6 +8,10 @@ def reference(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     return F.max_pool2d(x, kernel, stride)
 
 
+def _windows(x: Tensor, kernel: int, stride: int | None) -> Tensor:
+    return x.unfold(2, kernel, stride or kernel).unfold(3, kernel, stride or kernel)
+
+
 @mistake
 def starts_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """Your maximum never goes below 0. What should it start from, when every value may be
@@ -133,8 +137,7 @@ def top_left_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tens
 @mistake
 def returns_positions(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You return where each window's maximum is, as `argmax` does. Return the value itself."""
-    step = stride or kernel
-    return x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(-2).argmax(-1)
+    return _windows(x, kernel, stride).flatten(-2).argmax(-1)
 
 
 @mistake
@@ -156,8 +159,7 @@ def reduces_over_the_positions(x: Tensor, kernel: int = 2, stride: int | None = 
     """You reduce over the windows' positions. `unfold` puts each window's own rows and columns
     last, on axes 4 and 5.
     """
-    step = stride or kernel
-    return x.unfold(2, kernel, step).unfold(3, kernel, step).amax((2, 3))
+    return _windows(x, kernel, stride).amax((2, 3))
 
 
 @mistake
@@ -185,8 +187,7 @@ def reshapes_into_runs(x: Tensor, kernel: int = 2, stride: int | None = None) ->
 @mistake
 def furthest_from_zero(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You keep the value that is furthest from zero. The maximum of −5 and −1 is −1."""
-    step = stride or kernel
-    windows = x.unfold(2, kernel, step).unfold(3, kernel, step).flatten(-2)
+    windows = _windows(x, kernel, stride).flatten(-2)
     return windows.gather(-1, windows.abs().argmax(-1, keepdim=True))[..., 0]
 
 
@@ -200,10 +201,6 @@ def first_row_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Ten
 def first_column_only(x: Tensor, kernel: int = 2, stride: int | None = None) -> Tensor:
     """You read only the first column of each window. It has `kernel` columns."""
     return F.max_pool2d(x[..., : x.shape[3] - kernel + 1], (kernel, 1), stride or kernel)
-
-
-def _windows(x: Tensor, kernel: int, stride: int | None) -> Tensor:
-    return x.unfold(2, kernel, stride or kernel).unfold(3, kernel, stride or kernel)
 
 
 @mistake
