@@ -15,6 +15,7 @@ _CHANGING_METHODS = {
 }
 _RUNS_AT_ONCE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_BLOCKS = (ast.If, ast.Try, ast.With, ast.For, ast.While, ast.Match)
 
 
 @dataclass(eq=False)
@@ -42,8 +43,9 @@ def statements_of(
         return
     statement = Statement(_text_of(node, lines))
     _note_names(statement, _compiled(node))
-    surely = _surely_set([node])
-    statement.sets, statement.changes = statement.sets & surely, statement.sets - surely
+    if isinstance(node, _BLOCKS):
+        surely = _surely_set([node])
+        statement.sets, statement.changes = statement.sets & surely, statement.sets - surely
     for part, is_later in _parts(node):
         changed = {n for n in _changed_by(part) if not isinstance(names.get(n), ModuleType)}
         if is_later:
@@ -132,7 +134,7 @@ def _surely_set(block: list[ast.stmt]) -> set[str]:
             names |= _surely_set(node.finalbody)
         elif isinstance(node, ast.With):
             names |= _surely_set(node.body)
-        elif not isinstance(node, ast.For | ast.While | ast.Match):
+        elif not isinstance(node, _BLOCKS):
             simple = Statement("")
             _note_names(simple, _compiled(node))
             names |= simple.sets
