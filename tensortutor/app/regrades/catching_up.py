@@ -18,10 +18,11 @@ from tensortutor.app.submissions.models import Status, Submission
 
 def owe_missed(session: Session, course_id: int, *who: ColumnElement[bool]) -> None:
     applied = select(Regrade).filter_by(course_id=course_id, stage=Stage.APPLIED)
-    for regrade in session.scalars(applied.order_by(Regrade.id)).all():
+    if regrades := session.scalars(applied.order_by(Regrade.id)).all():
         lock(session, session.get_one(Course, course_id))
+    for regrade in regrades:
         hold(session, regrade)
-        owe(session, regrade, *who, Submission.received_at <= regrade.created_at)
+        owe(session, regrade, *who)
 
 
 def enforce(session: Session, regrade: Regrade, rescore_ids: Collection[int]) -> None:

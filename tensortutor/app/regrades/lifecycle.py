@@ -80,6 +80,9 @@ def owe(session: Session, regrade: Regrade, *which: ColumnElement[bool]) -> None
         .where(Member.course_id == course.id, IS_ACTIVE_STUDENT, ~held, *which)
         .where(Submission.problem_id == regrade.problem_id, Submission.received_at >= found.at)
     )
+    if regrade.stage is Stage.APPLIED:
+        # Later work was graded by this version or a newer one.
+        owed = owed.where(Submission.received_at <= regrade.created_at)
     if course.archived_at:
         owed = owed.where(Submission.received_at <= course.archived_at)
     session.execute(insert(Rescore).from_select(["regrade_id", "course_id", "submission_id"], owed))
@@ -126,7 +129,7 @@ def apply(session: Session, access: Access, regrade: Regrade, allow_lower: bool)
     summary = f"Regraded {regrade.problem.title} with version {regrade.version.number}, {rule}."
     audit.record(session, access, "regrade", f"{summary} Grades changed: {len(changes)}.")
     # For whoever joined while it ran.
-    owe(session, regrade, Submission.received_at <= regrade.created_at)
+    owe(session, regrade)
 
 
 def describe_change(
