@@ -131,7 +131,5 @@ def test_regrading_overriding_and_exporting_and_what_the_student_sees(
     assert_usable(own)
     follow(own, "Doubling")
     expect(own.get_by_text("Attempts left: 3")).to_be_visible()
-    # The button does nothing until the page's script has made the editor.
-    expect(own.locator("#editor .cm-content")).to_be_visible()
     own.get_by_role("button", name=re.compile("^Submit")).click()
     expect(own.get_by_text("Attempts left: 2")).to_be_visible()

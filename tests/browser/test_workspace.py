@@ -36,6 +36,24 @@ def open_tab(page, name):
     return page.get_by_role("tabpanel", name=name)
 
 
+def test_nothing_can_be_pressed_or_typed_into_until_the_script_has_come(visit, student):
+    page, held = visit(student, "/account"), []
+    page.route("**/static/problem.entry-*.js", lambda route: held.append(route))
+    page.goto("/problems/output-size", wait_until="commit")
+    expect(page.get_by_text("Loading the editor")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    usable = """() => [...document.querySelectorAll("main :is(button, input, summary)")]
+        .filter(each => (each.focus(), each === document.activeElement))
+        .map(each => each.id)"""
+    assert page.evaluate(usable) == []
+
+    held[0].continue_()
+    press(page, "Submit")
+    expect(page.locator("#results-status")).to_contain_text("Submission 1")
+    expect(page.get_by_text("Loading the editor")).to_have_count(0)
+    assert {"run", "submit", "history-tab"} <= set(page.evaluate(usable))
+
+
 def test_home_filters_as_you_type_and_leads_to_a_problem(visit, student):
     page = visit(student, "/")
     assert_usable(page)

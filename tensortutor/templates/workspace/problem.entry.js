@@ -49,3 +49,6 @@ byId("see-solution").addEventListener("click", () => {
   byId("solution-tab").click();
   byId("solution").focus();
 });
+
+byId("loading").remove();
+for (const waiting of document.querySelectorAll("[inert]")) waiting.inert = false;
