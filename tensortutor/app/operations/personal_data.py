@@ -6,17 +6,18 @@ table, out of exports, and `info={"exported_if": COLUMN}` the rows where that co
 function that returns a condition can take the column's place.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, Select, Table, delete, or_, select
+from sqlalchemy import ColumnElement, Select, Table, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.core.data_store import find_data
 from tensortutor.app.core.errors import Conflict
+from tensortutor.app.grades.assignments.models import AssignedProblem
 from tensortutor.app.operations.tables import TABLES
 from tensortutor.app.problems.models import Problem
 from tensortutor.app.submissions.models import Submission
@@ -32,8 +33,13 @@ def delete_user(session: Session, user: User, by: User | None = None) -> None:
     session.execute(delete(User).where(User.id == user.id))
 
 
-def export_user(session: Session, user: User, file: IO[bytes]) -> None:
-    """Write a zip: each submission as a file, their uploads, and each table's rows as JSON."""
+def export_user(
+    session: Session, user: User, file: IO[bytes], hidden_exams: Collection[int] = ()
+) -> None:
+    """Write a zip: each submission as a file, their uploads, and each table's rows as JSON.
+
+    Of `hidden_exams` it holds the work, but no record that could tell a result.
+    """
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         work = select(Submission.id, Submission.code, Problem.slug, Problem.kind)
         work = work.join(Submission.problem).where(Submission.user_id == user.id)
@@ -46,12 +52,12 @@ def export_user(session: Session, user: User, file: IO[bytes]) -> None:
             # Its header is JSON after eight bytes. Anything else is an answer's picture.
             name = f"weights/{sha256}.safetensors" if content[8:9] == b"{" else f"pictures/{sha256}"
             archive.writestr(name, content)
-        for table, query in exported_rows(user):
+        for table, query in exported_rows(user, hidden_exams):
             with archive.open(f"records/{table.name}.json", "w", force_zip64=True) as member:
                 _write_array(session, query, member)
 
 
-def exported_rows(user: User) -> Iterator[tuple[Table, Select[Any]]]:
+def exported_rows(user: User, hidden_exams: Collection[int]) -> Iterator[tuple[Table, Select[Any]]]:
     theirs: dict[str, ColumnElement[bool]] = {User.__tablename__: User.id == user.id}
     for table in TABLES:
         reasons = [
@@ -60,13 +66,22 @@ def exported_rows(user: User) -> Iterator[tuple[Table, Select[Any]]]:
             if key.ondelete == "CASCADE" and key.column.table.name in theirs
         ]
         if reasons:
-            theirs[table.name] = or_(*reasons)
+            theirs[table.name] = and_(or_(*reasons), *_not_about(table, hidden_exams))
         if table.name in theirs and not table.info.get("secret"):
             columns = (column for column in table.columns if not column.info.get("secret"))
             rows = select(*columns).where(theirs[table.name]).order_by(*table.primary_key)
             if flag := table.info.get("exported_if"):
                 rows = rows.where(flag() if callable(flag) else table.c[flag])
             yield table, rows
+
+
+def _not_about(table: Table, exams: Collection[int]) -> Iterator[ColumnElement[bool]]:
+    """A result is in a submission, or in a row that refers to one or to an assigned problem."""
+    for model in (Submission, AssignedProblem) if exams else ():
+        ids = select(model.id).where(model.assignment_id.in_(exams)).correlate(None)
+        for column in table.columns:
+            if model.__table__.c.id in {column, *(key.column for key in column.foreign_keys)}:
+                yield or_(column.is_(None), column.not_in(ids))
 
 
 def _write_array(session: Session, query: Select[Any], file: IO[bytes]) -> None:

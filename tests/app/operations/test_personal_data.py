@@ -9,6 +9,8 @@ from tensortutor.app.core.database import Base
 from tensortutor.app.submissions.models import Submission
 from tests.support.accounts import who_is
 from tests.support.commands import run
+from tests.support.doubling import HALF_RIGHT, RIGHT
+from tests.support.responses import succeeded
 from tests.support.world import SLUG, STAFFS_OWN, STUDENTS_OWN, all_rows
 
 
@@ -58,6 +60,28 @@ def test_deleting_leaves_no_trace_of_the_user_and_keeps_what_others_need(
     assert STUDENTS_OWN not in str(all_rows(site))
     assert boss.delete(f"/api/v1/users/{world.instructor.id}").status_code == 204
     assert client_for(world.classmate).get(f"/api/v1/problems/{SLUG}").status_code == 200
+
+
+def test_a_deleted_exam_keeps_only_its_results_out_of_an_export(room, client_for, admin):
+    practice = room.sent(HALF_RIGHT, -40)
+    exam = room.assign(exam={"minutes": 60})
+    succeeded(room.learner.post(f"{exam}/start"))
+    sat = room.sent(RIGHT)
+    succeeded(room.learner.post(f"{exam}/finish"))
+    override = {"points": 7, "comment": "Unreleased remark"}
+    succeeded(room.teacher.put(f"{exam}/grades/{room.member.id}/double/override", json=override))
+    assert room.learner.get("/api/v1/me/export").status_code == 409
+    succeeded(room.teacher.delete(exam))
+
+    exported = room.learner.get("/api/v1/me/export")
+    assert exported.status_code == 200
+    files = unpack(exported.content)
+    assert files[f"submissions/double/{sat}.py"] == RIGHT
+    assert [each["id"] for each in json.loads(files["records/submissions.json"])] == [practice]
+    everything = "".join(files.values())
+    assert "Unreleased remark" not in everything and '"points"' not in everything
+    by_admin = client_for(admin).get(f"/api/v1/users/{room.student.id}/export")
+    assert "Unreleased remark" in "".join(unpack(by_admin.content).values())
 
 
 def test_no_table_can_block_a_deletion(site):

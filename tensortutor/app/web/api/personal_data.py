@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
 
@@ -11,6 +11,8 @@ from tensortutor.app.core.downloads import attachment
 from tensortutor.app.core.errors import Conflict
 from tensortutor.app.core.fields import Id
 from tensortutor.app.core.site import Db, site_of
+from tensortutor.app.grades.assignments.finding import with_problems
+from tensortutor.app.grades.assignments.models import Assignment
 from tensortutor.app.grades.exams import hidden_exams
 from tensortutor.app.operations import personal_data
 from tensortutor.app.sign_in.administration import get_user
@@ -27,13 +29,15 @@ _ZIP: dict[str, Any] = {
 @router.get("/me/export", tags=["Your account"], **_ZIP)
 def export_my_data(caller: Annotated[Caller, allow(None)], db: Db) -> StreamingResponse:
     """A zip with the code of each submission, and every record about you as JSON."""
-    if hidden_exams(db, caller.user):
+    hidden = hidden_exams(db, caller.user)
+    # No release will come for a deleted one. It may be restored, so its results stay hidden.
+    if db.scalar(with_problems().where(Assignment.id.in_(hidden)).limit(1)):
         detail = (
             "This holds exam results. Try again once staff have released them, or ask an admin."
         )
         raise Conflict(detail, code="not-released")
     site_of(db).limiter.hit(f"exports/{caller.user.id}", EXPORTS_PER_MINUTE, "exports")
-    return _export(db, caller.user)
+    return _export(db, caller.user, hidden)
 
 
 @router.get("/users/{user_id}/export", tags=["Users"], **_ZIP)
@@ -48,10 +52,10 @@ def delete_user(user_id: Id, caller: AdminCaller, db: Db) -> None:
     db.commit()
 
 
-def _export(db: Session, user: User) -> StreamingResponse:
+def _export(db: Session, user: User, hidden: Collection[int] = ()) -> StreamingResponse:
     # Written out first, so that a slow download holds no database connection.
     file = TemporaryFile()  # noqa: SIM115 (closed by _chunks)
-    personal_data.export_user(db, user, file)
+    personal_data.export_user(db, user, file, hidden)
     db.close()
     headers = attachment(f"tensortutor-user-{user.id}.zip")
     return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
