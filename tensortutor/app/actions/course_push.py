@@ -28,6 +28,7 @@ from tensortutor.app.integrations.course_files.reading import (
     WantedCourse,
     read_course,
 )
+from tensortutor.app.integrations.course_files.risks import terms_by_group, warning_for
 from tensortutor.app.integrations.course_files.schemas import Change, Push, Pushed
 from tensortutor.app.integrations.course_files.source import COURSE_FILE, Source, did_you_mean
 from tensortutor.app.integrations.course_files.writing import inline
@@ -52,6 +53,8 @@ def push_course(session: Session, access: Access, push: Push) -> Pushed:
     changes += _push_outline(session, access, wanted.outline)
     present = _assignments(session, access)
     pairs = pair_up(wanted.assignments, present)
+    kept = [each.title for each in present if each not in pairs.values()]
+    _check_renamed(source, wanted, kept)
     for number, assignment in pairs.items():
         try:
             made = _push_assignment(
@@ -64,7 +67,6 @@ def push_course(session: Session, access: Access, push: Push) -> Pushed:
             changes.append(made.model_copy(update={"lowered": falls.get(number, 0)}))
         session.flush()
 
-    kept = [each.title for each in present if each not in pairs.values()]
     pushed = Pushed(changes=changes, lowered=sum(each.lowered for each in changes), kept=kept)
     _check_allowed(access, push, pushed)
     return pushed
@@ -89,6 +91,18 @@ def _check_problems(
     for key, slug in [(key, slug) for key, slug in named if slug not in known][:20]:
         advice = did_you_mean(slug, known) or " Give a problem's slug, and push it if it is new."
         source.fault(key, f"This course has no problem named {slug}.{advice}")
+    source.check()
+
+
+def _check_renamed(source: Source, wanted: WantedCourse, kept: list[str]) -> None:
+    """Or the assignment that holds the new title would be changed in its place."""
+    for number, each in enumerate(wanted.assignments):
+        if each.was in kept:
+            source.fault(
+                ("assignments", number, "was"),
+                f"The course has both {each.title} and {each.was}. Delete or rename on its page "
+                "the one that should give up its title, or remove this line.",
+            )
     source.check()
 
 
@@ -143,12 +157,15 @@ def _push_assignment(
         return Change(action="add", what=f"{made.title}, which opens {_opening(made)}")
     changes, notes = changes_to(assignment, wanted)
     what = f"{assignment.title}: {'; '.join(notes)}" if notes else assignment.title
+    if not (notes or restored):
+        return None
+    groups = {*assignment.group_dates, *wanted.group_dates}
+    changed, before = set(changes.model_fields_set), terms_by_group(assignment, groups)
     if notes:
         changes.problems = changes.problems and published
         assignments.change(session, access, assignment.id, changes)
-    return (
-        Change(action="restore" if restored else "change", what=what) if notes or restored else None
-    )
+    warning = warning_for(session, assignment, changed, before, terms_by_group(assignment, groups))
+    return Change(action="restore" if restored else "change", what=what, warning=warning)
 
 
 def _opening(assignment: Assignment) -> str:
@@ -168,11 +185,19 @@ def _check_allowed(access: Access, push: Push, pushed: Pushed) -> None:
             "Push to this term's course, or reopen this one.",
             code="archived",
         )
-    if pushed.lowered and not (push.dry_run or push.allow_lower):
+    if push.dry_run or push.allow_lower:
+        return
+    if pushed.lowered:
         raise Conflict(
             f"This would lower or remove {pushed.lowered:,} grade{'s' * (pushed.lowered > 1)}, "
             f"so {COURSE_FILE} was not applied.",
             code="grades-would-fall",
             lowered=pushed.lowered,
+            confirm_with={"allow_lower": True},
+        )
+    if warned := [f"{each.what}. {each.warning}" for each in pushed.changes if each.warning]:
+        raise Conflict(
+            "\n".join([*warned, f"So {COURSE_FILE} was not applied."]),
+            code="cannot-be-undone",
             confirm_with={"allow_lower": True},
         )

@@ -73,7 +73,8 @@ def push(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
     allow_lower: Annotated[
-        bool, typer.Option("--allow-lower", help="Apply course.toml even if grades fall.")
+        bool,
+        typer.Option("--allow-lower", help="Apply course.toml even if grades fall or it warns."),
     ] = False,
 ) -> None:
     """Publish problems on a server, and apply course.toml. Exits with 1 if any is refused."""

@@ -36,7 +36,7 @@ def push_targets(
         path, files = f"/api/v1/courses/{course_id}/files", as_json(_files_beside(file))
         trial = {**files, "dry_run": True, "unpublished": not_published(client, locations)}
         planned = accepted(client.put(path, json=trial))
-        if dry_run or (planned["lowered"] and not allow_lower):
+        if dry_run or ((planned["lowered"] or _warns(planned)) and not allow_lower):
             preview_problems(client, locations)
             _report(planned, is_done=False)
             return dry_run
@@ -112,6 +112,10 @@ def _files_beside(file: Path) -> dict[str, bytes]:
     return files
 
 
+def _warns(pushed: dict[str, Any]) -> bool:
+    return any(change["warning"] for change in pushed["changes"])
+
+
 def _report(pushed: dict[str, Any], *, is_done: bool) -> None:
     def falling(count: int) -> str:
         return f"{count:,} grade{'s' * (count > 1)} {'fell' if is_done else 'would fall'}"
@@ -120,6 +124,8 @@ def _report(pushed: dict[str, Any], *, is_done: bool) -> None:
         action = _DONE[change["action"]] if is_done else change["action"]
         lowered = f" ({falling(change['lowered'])})" if change["lowered"] else ""
         typer.echo(f"{action:<9}  {change['what']}{lowered}")
+        if change["warning"]:
+            typer.echo(f"  warning: {change['warning']}")
     if not pushed["changes"]:
         typer.echo(f"unchanged  {COURSE_FILE}")
     for title in pushed["kept"]:
@@ -129,4 +135,6 @@ def _report(pushed: dict[str, Any], *, is_done: bool) -> None:
         outlook = (
             f"{falling(lowered)}, which needs --allow-lower" if lowered else "No grade would fall"
         )
+        if _warns(pushed) and not lowered:
+            outlook += ", but a change with a warning needs --allow-lower"
         typer.echo(f"Nothing was changed. {outlook}.")

@@ -41,7 +41,7 @@ def accepted(response: httpx.Response) -> Any:
     body = json_of(response)
     if body.get("code") in ("course-file", "archived"):
         raise Invalid(body["detail"])
-    if body.get("code") == "grades-would-fall":
+    if body.get("code") in ("grades-would-fall", "cannot-be-undone"):
         raise Invalid(f"{body['detail']} Add --allow-lower to apply it anyway.")
     if not response.is_success:
         raise Invalid(f"The server answered {response.status_code}: {body.get('detail')}")

@@ -29,6 +29,17 @@ def test_the_page_works_as_written_and_the_copy_takes_the_same_folder(course):
     assert (pushed.code, pushed.out.count("unchanged")) == (0, 2), pushed.out
 
 
+def test_last_terms_file_is_not_applied_unasked(room):
+    room.assign(opens=20, due=30)
+    dates = "opens_at = 2025-03-01\ndue_at = 2025-03-08\n"
+    text = f'[[assignments]]\ntitle = "Homework"\nproblems = ["double"]\n{dates}'
+    Path("course.toml").write_text(text)
+    stopped = run("push")
+    assert stopped.code == 1 and "warning: It closes at once" in stopped.out
+    assert "needs --allow-lower" in stopped.out
+    assert run("push", "--allow-lower").code == 0
+
+
 def test_nothing_is_published_beside_a_fault_or_a_fall(room):
     room.assign()
     room.sent(RIGHT)

@@ -106,6 +106,54 @@ def test_renumbering_keeps_each_assignment_and_the_exam_its_code(room):
     assert pushed(room, text)["changes"] == []
 
 
+def test_a_rename_onto_a_title_that_is_taken_is_refused(room):
+    pushed(room, entry("1") + entry("2") + entry("3"))
+    moved_down = entry("1", "was = '2'") + entry("2", "was = '3'")
+    refused = push(room.teacher, room.course, moved_down)
+    assert "assignments[2].was: The course has both 2 and 3" in refused.json()["detail"]
+    succeeded(room.teacher.delete(f"{room.api}/assignments/1"))
+    pushed(room, moved_down)
+    assert [(each["id"], each["title"]) for each in listed(room)] == [(2, "1"), (3, "2")]
+    assert pushed(room, moved_down)["changes"] == []
+
+
+def test_a_due_time_does_not_open_one_that_has_no_date_yet(room):
+    waiting = "opens_at = 'no date yet'\n"
+    pushed(room, entry(more=waiting))
+    refused = push(room.teacher, room.course, entry(more=f"{waiting}due_at = {in_days(9).date()}"))
+    assert items(room.learner.get(f"{room.api}/assignments")) == []
+    assert "assignments[1].opens_at: Give it a time" in refused.json()["detail"]
+
+
+def test_an_outdated_file_closes_nothing_and_gives_away_no_exam_unasked(site, room):
+    def dates(opens, due):
+        return f"opens_at = {in_days(opens).date()}\ndue_at = {in_days(due).date()}\n"
+
+    def assert_stopped(text, warning):
+        before = all_rows(site)
+        [change] = pushed(room, text, dry_run=True)["changes"]
+        assert warning in change["warning"]
+        assert warning in push(room.teacher, room.course, text).json()["detail"]
+        assert all_rows(site) == before
+
+    pushed(room, entry(more=dates(20, 30)))
+    assert_stopped(entry(more=dates(-162, -152)), "closes at once")
+    pushed(room, entry(more=dates(-9, 3)))
+    longer = f"group_dates.B.due_at = {in_days(3).date()}"
+    assert_stopped(entry(more=dates(-9, -3) + longer), "closes at once")
+    pushed(room, entry(more=dates(-9, -3) + longer), allow_lower=True)
+    assert_stopped(entry(more=dates(-9, -3)), "closes at once")
+
+    hour = "exam.minutes = 60\n"
+    pushed(room, entry("Exam", dates(5, 6) + hour))
+    assert_stopped(entry("Exam", dates(-2, 6) + hour), "opens at once")
+    pushed(room, entry("Exam", dates(-2, 6) + hour), allow_lower=True)
+    assert_stopped(entry("Exam", dates(-2, 6)), "no longer an exam")
+    succeeded(room.learner.post(f"{room.api}/assignments/2/start"))
+    assert_stopped(entry("Exam", dates(-2, 6) + "exam.minutes = 1"), "being sat")
+    assert pushed(room, entry("Exam", dates(-2, 6) + hour + "instructions = 'Hi'"))["changes"]
+
+
 def test_times_are_on_the_clock_of_the_file(room):
     text = "timezone = 'Europe/Berlin'\n" + entry(
         more="opens_at = 2025-03-01\ndue_at = 2025-04-01\ngroup_dates.B.due_at = '2025-04-02 18:00'"

@@ -64,6 +64,8 @@ def _assignment(source: Source, number: int, given: Any, zone: str) -> WantedAss
     wanted = source.parse(WantedAssignment, values, ("assignments", number))
     if wanted and is_waiting:
         wanted.opens_at = NO_DATE_YET
+        if wanted.due_at:
+            source.fault(("assignments", number, "opens_at"), "Give it a time, or remove due_at.")
     return wanted
 
 

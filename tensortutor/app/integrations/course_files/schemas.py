@@ -24,7 +24,8 @@ class CourseFiles(Input):
 class Push(CourseFiles):
     dry_run: bool = Field(default=False, description="Only say what would change.")
     allow_lower: bool = Field(
-        default=False, description="If false, a push that would lower grades gets a 409."
+        default=False,
+        description="If false, a push that would lower grades, or has a warning, gets a 409.",
     )
     unpublished: list[Line] = Field(
         default=[], description="For a dry run: problems that you will publish first."
@@ -35,6 +36,7 @@ class Change(BaseModel):
     action: Literal["add", "change", "remove", "restore"]
     what: str = Field(examples=["Homework 1: attempt_limit from 5 to 3"])
     lowered: int = Field(default=0, description="How many grades it lowers or removes.")
+    warning: str = Field(default="", description="What else it does that cannot be undone.")
 
 
 class Pushed(BaseModel):
