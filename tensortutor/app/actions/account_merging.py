@@ -7,7 +7,12 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import Credential, User
 from tensortutor.app.actions.grades import update_members
-from tensortutor.app.actions.matching import MemberPair, check_nothing_queued, move_work
+from tensortutor.app.actions.matching import (
+    GradesBefore,
+    MemberPair,
+    check_nothing_queued,
+    move_work,
+)
 from tensortutor.app.core.database import Base, lock
 from tensortutor.app.core.errors import Conflict
 from tensortutor.app.courses.models import AuditEntry, Course, Member
@@ -32,6 +37,8 @@ def merge_accounts(session: Session, keeper: User, giver: User) -> None:
     for member in session.scalars(theirs.order_by(Member.id)):
         places[member.course_id].append(member)
     pairs = [_pair(session, *both) for both in places.values() if len(both) == 2]
+    # The other account may have attempts there too, from a place that it has since lost.
+    alone = {own[0]: GradesBefore(session, *own) for own in places.values() if len(own) == 1}
     move_work(session, giver, keeper)
     _keep_revealed(session, giver, keeper)
     for pair in pairs:
@@ -44,6 +51,7 @@ def merge_accounts(session: Session, keeper: User, giver: User) -> None:
             member.made_account &= member.external_id is not None
             member.user = keeper
     session.flush()
+    _check_none_fell(alone)
     _move_the_rest(session, giver, keeper)
     session.execute(delete(User).where(User.id == giver.id))
     for member in members:
@@ -92,6 +100,15 @@ def _merge_places(session: Session, pair: MemberPair, keeper: User) -> None:
             summary=summary,
         )
     )
+
+
+def _check_none_fell(places: dict[Member, GradesBefore]) -> None:
+    for member, before in places.items():
+        if fallen := before.fallen(member):
+            raise Conflict(
+                f"Nothing was changed. Show this to the staff of {member.course.title}: Attempts "
+                f"from the other account would lower a grade for {fallen}. Grant more attempts."
+            )
 
 
 def _keep_revealed(session: Session, giver: User, keeper: User) -> None:

@@ -4,6 +4,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
+from tensortutor.app.actions.extension_joining import join_extensions
 from tensortutor.app.actions.grades import update_grades, update_members
 from tensortutor.app.core.database import lock
 from tensortutor.app.courses import joining, lifecycle, members
@@ -73,6 +74,7 @@ def import_roster(session: Session, access: Access, roster: Roster, drop_missing
 def _settle_place(session: Session, member: Member, place: Member | None) -> None:
     groups = member.groups
     if place:
+        join_extensions(session, member, place)
         carry_over(session, place, member)
         joining.merge(session, member, place)
     _update_moved(session, {member: groups})

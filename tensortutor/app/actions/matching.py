@@ -1,12 +1,11 @@
 """Making one member of two. Where both have an account, one gets all the other's course work."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select, true, update
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.actions import courses
+from tensortutor.app.actions.extension_joining import join_extensions
 from tensortutor.app.actions.grades import update_members
 from tensortutor.app.core.database import lock
 from tensortutor.app.core.errors import Conflict, Invalid
@@ -35,14 +34,39 @@ from tensortutor.app.submissions.models import Status, Submission
 from tensortutor.app.submissions.weights import keep_for_good, share_uploads, weights_of
 
 
+class GradesBefore:
+    """Of one person's members in a course. Make it before any work moves."""
+
+    def __init__(self, session: Session, *members: Member) -> None:
+        self._session, self._ids = session, [each.id for each in members]
+        lock_members(session, members[0].course_id, self._ids)
+        self.problems = assigned_in(session, members[0].course_id)
+        self._inputs = GradeInputs(session, self.problems, self._ids)
+
+    def attempts_spent(self, assigned: AssignedProblem) -> int:
+        return sum(
+            earning.counts and not earning.work.is_free
+            for at in self._ids
+            for earning in self._inputs.grade(assigned, at).earnings
+        )
+
+    def fallen(self, member: Member) -> str | None:
+        """The name of a problem for which they now have less than the best of these."""
+        after = GradeInputs(self._session, self.problems, [member.id])
+        for assigned in self.problems:
+            best = max(self._inputs.grade(assigned, at).points or 0 for at in self._ids)
+            points = after.grade(assigned, member.id).points or 0
+            if assigned.removed_at is None and points < best:
+                return f"{assigned.title} in {assigned.assignment.title}"
+        return None
+
+
 class MemberPair:
     """Two members of a course. Make it before any work moves, as it reads the grades to keep."""
 
     def __init__(self, session: Session, kept: Member, other: Member) -> None:
         self._session, self.kept, self.other = session, kept, other
-        lock_members(session, kept.course_id, [kept.id, other.id])
-        self._problems = assigned_in(session, kept.course_id)
-        self._before = GradeInputs(session, self._problems, [kept.id, other.id])
+        self._before = GradesBefore(session, kept, other)
 
     def merge(self) -> None:
         """Once the work of both is one account's."""
@@ -50,11 +74,16 @@ class MemberPair:
         _check_marked_once(session, kept, other)
         _move_sittings(session, kept, other)
         _move_questions(session, kept, other)
-        _join_extensions(session, self._problems, self._before, kept, other)
+        join_extensions(session, kept, other)
+        _keep_attempts(session, self._before, kept)
         carry_over(session, other, kept)
         joining.merge(session, kept, other)
         session.flush()
-        _check_no_grade_falls(session, self._problems, self._before, kept, other)
+        if fallen := self._before.fallen(kept):
+            raise Conflict(
+                f"Matching them would lower a grade for {fallen}. "
+                "Override it alike for both, and match them again."
+            )
 
 
 def confirm_match(session: Session, access: Access, match: CheckedMatch) -> None:
@@ -176,49 +205,13 @@ def _is_used_in(course_id: int) -> ColumnElement[bool]:
     return or_(owned_by([course_id]), Problem.id.in_(held))
 
 
-def _join_extensions(
-    session: Session,
-    problems: Sequence[AssignedProblem],
-    before: GradeInputs,
-    kept: Member,
-    other: Member,
-) -> None:
-    """The later due time, and enough attempts for all that counted to go on counting."""
-    for assigned in problems:
-        assignment = assigned.assignment
-        keys = [(assignment.id, each.id) for each in (kept, other)]
-        granted = [found for key in keys if (found := session.get(Extension, key))]
-        spent = sum(
-            earning.counts and not earning.work.is_free
-            for each in (kept, other)
-            for earning in before.grade(assigned, each.id).earnings
-        )
-        over = spent - assignment.attempt_limit if assignment.attempt_limit else 0
-        if granted or over > 0:
-            joined = Extension(
-                assignment_id=assignment.id,
-                member_id=kept.id,
-                opens_at=min((each.opens_at for each in granted if each.opens_at), default=None),
-                due_at=max((each.due_at for each in granted if each.due_at), default=None),
-                extra_attempts=max([over, *(each.extra_attempts for each in granted)]),
-                late_days_from=min(filter(None, (e.late_days_from for e in granted)), default=None),
-            )
-            session.merge(joined)
+def _keep_attempts(session: Session, before: GradesBefore, kept: Member) -> None:
+    """Enough for all that counted to go on counting."""
+    for assigned in before.problems:
+        limit = assigned.assignment.attempt_limit
+        if limit and (over := before.attempts_spent(assigned) - limit) > 0:
+            key = {"assignment_id": assigned.assignment_id, "member_id": kept.id}
+            extension = session.get(Extension, key) or Extension(**key, extra_attempts=0)
+            extension.extra_attempts = max(extension.extra_attempts, over)
+            session.add(extension)
             session.flush()
-
-
-def _check_no_grade_falls(
-    session: Session,
-    problems: Sequence[AssignedProblem],
-    before: GradeInputs,
-    kept: Member,
-    other: Member,
-) -> None:
-    after = GradeInputs(session, problems, [kept.id])
-    for assigned in problems:
-        best = max(before.grade(assigned, each.id).points or 0 for each in (kept, other))
-        if assigned.removed_at is None and (after.grade(assigned, kept.id).points or 0) < best:
-            raise Conflict(
-                f"Matching them would lower a grade for {assigned.title} in "
-                f"{assigned.assignment.title}. Override it alike for both, and match them again."
-            )

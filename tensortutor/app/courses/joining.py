@@ -83,5 +83,6 @@ def merge(session: Session, member: Member, place: Member) -> None:
         setattr(member, detail, getattr(first, detail) or getattr(second, detail))
     member.set_name(split_name(place.sort_name) if first is place and place.name else None)
     member.time_multiplier = max(member.time_multiplier, place.time_multiplier)
+    member.is_confined |= place.is_confined
     member.self_declared &= place.self_declared
     session.delete(place)

@@ -122,6 +122,23 @@ def test_a_link_that_would_cost_a_grade_changes_nothing(sign_on, campus, homewor
     assert campus.grades() == [{"ada": 20}]
 
 
+def test_attempts_from_before_a_place_was_detached_lower_no_grade(sign_on, room, client_for):
+    homework, place = room.assign(attempt_limit=1), f"{room.api}/members/{room.member.id}"
+    room.sent(HALF_RIGHT, -2)
+    succeeded(room.teacher.patch(place, json={"email": "ada@example.edu"}))
+    succeeded(room.teacher.post(f"{place}/invitation"))
+    sign_on.arrive("ada").post(f"/campus/courses/{room.member.id}")
+    room.sent(RIGHT, -1, room.db.scalars(select(User).filter_by(username="ada")).one())
+    browser = client_for(room.student)
+    refused = sign_on.confirm(browser, sign_on.prove(browser, "ada"))
+    assert room.points() == [10] and "would lower" in refused.text
+    succeeded(
+        room.teacher.put(f"{homework}/extensions/{room.member.id}", json={"extra_attempts": 1})
+    )
+    sign_on.link(browser, "ada")
+    assert room.points() == [10]
+
+
 def test_an_lms_gains_no_rights_over_the_server(sign_on, campus, link):
     sign_on.link(sign_on.admin, "ada")
     by_lms = campus.open("ada", link)

@@ -88,3 +88,37 @@ def test_contradicting_details_are_marked_and_left_out_of_confirm_all(room, join
     assert "The student ID differs" in page and "Confirm all" not in page
     succeeded(confirm(room, match))
     assert len(room.members(q="ines@")) == 1
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+def test_staffs_extension_outlives_a_late_day_and_costs_none(room, join, client_for, has_account):
+    succeeded(room.teacher.patch(room.api, json={"late_days": 9}))
+    path, (user, member) = room.assign(due=1), join()
+    listed = {"email": "listed@school.test"}
+    place = (
+        room.member.id
+        if has_account
+        else succeeded(room.teacher.post(f"{room.api}/members", json=listed))["id"]
+    )
+    later = {"due_at": in_days(6).isoformat()}
+    granted = succeeded(room.teacher.put(f"{path}/extensions/{place}", json=later))
+    succeeded(client_for(user).put(f"{path}/late-days", json={"days": 1}))
+    succeeded(confirm(room, {"member_id": member, "place_id": place}))
+    [kept] = items(room.teacher.get(f"{path}/extensions"))
+    assert kept["due_at"] == granted["due_at"]
+    days = succeeded(room.teacher.get(f"{room.api}/members/{kept['member_id']}/late-days"))
+    assert days["left"] == 9
+
+
+def test_an_assistant_who_first_joined_by_code_is_confined_as_their_place_was(
+    room, join, client_for
+):
+    user, _ = join()
+    listed = {"email": "ta@school.test", "role": "assistant", "groups": ["B"]}
+    made = succeeded(room.teacher.post(f"{room.api}/members", json=listed))
+    place = f"{room.api}/members/{made['id']}"
+    succeeded(room.teacher.patch(place, json={"is_confined": True}))
+    code = succeeded(room.teacher.get(f"{place}/invitation"))["code"]
+    theirs = client_for(user)
+    succeeded(theirs.post("/api/v1/join", json={"code": code}))
+    assert room.member.id not in [each["id"] for each in items(theirs.get(f"{room.api}/members"))]
