@@ -10,7 +10,7 @@ from tensortutor.app.accounts.models import User
 from tensortutor.app.core.database import now
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.grades.assignments.models import AssignedProblem, Assignment, Sitting
-from tensortutor.app.grades.assignments.own_terms import terms_where
+from tensortutor.app.grades.assignments.own_terms import exams_started, terms_where
 from tensortutor.app.grades.assignments.terms import Terms
 from tensortutor.app.problems.models import Problem
 from tensortutor.app.submissions.models import Submission
@@ -37,7 +37,7 @@ def current_exam(session: Session, user: User) -> tuple[Assignment, Member, Term
     if user.exam_id is None:
         return None
     return next(
-        terms_where(session, Assignment.id == user.exam_id, Member.user_id == user.id), None
+        (each for each in exams_started(session, user.id) if each[0].id == user.exam_id), None
     )
 
 
@@ -49,9 +49,7 @@ def started_at(session: Session, user: User) -> datetime | None:
 
 def hidden_exams(session: Session, user: User) -> set[int]:
     """Those that they have started, and whose results they may not see yet."""
-    sat = select(Sitting.assignment_id).join(Member).where(Member.user_id == user.id)
-    ids = session.scalars(sat).all()
-    theirs = terms_where(session, Assignment.id.in_(ids), Member.user_id == user.id) if ids else ()
+    theirs = exams_started(session, user.id)
     return {assignment.id for assignment, _, terms in theirs if not terms.shows_results(now())}
 
 

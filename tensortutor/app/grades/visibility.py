@@ -21,10 +21,10 @@ from tensortutor.app.core.database import now
 from tensortutor.app.core.errors import NotFound
 from tensortutor.app.core.site import received_at
 from tensortutor.app.courses.access import Access, course_ids
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, CourseRole, Member
+from tensortutor.app.courses.models import CourseRole
 from tensortutor.app.grades.assignments.assignable import any_assignment, may_assign
 from tensortutor.app.grades.assignments.models import Assignment
-from tensortutor.app.grades.assignments.own_terms import terms_where
+from tensortutor.app.grades.assignments.own_terms import student_terms
 from tensortutor.app.grades.exams import has_sat
 from tensortutor.app.problems.audiences import Audience
 from tensortutor.app.problems.models import InheritedProblem, Problem
@@ -102,7 +102,7 @@ def _may_see(session: Session, user: User, within: int | None) -> ColumnElement[
         ids = course_ids(user, role)
         return ids if within is None else ids.where(ids.selected_columns[0] == within)
 
-    theirs = terms_where(session, Member.user_id == user.id, IS_ACTIVE_STUDENT)
+    theirs = student_terms(session, user.id)
     # Work that came before an exam's end counts, however long it then waited for its turn.
     at = received_at(session) if user.exam_id else now()
     shown, sat = [], []

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
@@ -20,6 +20,16 @@ from tensortutor.app.insight.schemas import OwnExplanation
 from tensortutor.app.problems.models import Problem
 from tensortutor.app.submissions.models import Submission
 from tensortutor.grader.protocol.report import Diagnosis
+
+_EXPLAINING = select(Member.course_id).where(
+    Member.user_id == bindparam("user_id"),
+    IS_COUNTED_STUDENT,
+    exists().where(
+        FailureGroup.problem_id == bindparam("problem_id"),
+        FailureGroup.course_id == Member.course_id,
+        FailureGroup.explanation.is_not(None),
+    ),
+)
 
 
 def explain(group: FailureGroup, text: str | None, by: User) -> None:
@@ -64,13 +74,7 @@ def with_explanation(result: Result, diagnosis: Diagnosis | None) -> Result:
 
 def explaining_courses(session: Session, user: User, problem: Problem) -> Sequence[int]:
     """The user's courses in which a mistake on this problem has been explained."""
-    explained = exists().where(
-        FailureGroup.problem_id == problem.id,
-        FailureGroup.course_id == Member.course_id,
-        FailureGroup.explanation.is_not(None),
-    )
-    courses = select(Member.course_id).where(Member.user_id == user.id, IS_COUNTED_STUDENT)
-    return session.scalars(courses.where(explained)).all()
+    return session.scalars(_EXPLAINING, {"user_id": user.id, "problem_id": problem.id}).all()
 
 
 def own_explanation(session: Session, user: User, problem: Problem) -> OwnExplanation:

@@ -49,8 +49,7 @@ def save_draft(
     lock(session, user)
     draft = session.get(Draft, (user.id, problem.id))
     if draft is None:
-        draft = Draft(user_id=user.id, problem_id=problem.id, revision=1, code=code, saved_at=now())
-        session.add(draft)
+        session.add(draft := first_draft(user, problem, code))
     elif draft.code != code:
         if draft.revision != revision:
             raise Conflict(
@@ -61,6 +60,10 @@ def save_draft(
         draft.code, draft.revision, draft.saved_at = code, revision + 1, now()
     session.flush()
     return read_draft(session, user, problem)
+
+
+def first_draft(user: User, problem: Problem, code: str) -> Draft:
+    return Draft(user_id=user.id, problem_id=problem.id, revision=1, code=code, saved_at=now())
 
 
 def backups_of(user: User, problem: Problem) -> Select[Any]:

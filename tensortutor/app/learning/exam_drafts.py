@@ -30,15 +30,20 @@ _ID = TypeAdapter(Id)
 
 
 def start_afresh(session: Session, user: User, assignment: Assignment, since: datetime) -> None:
-    """Code from before `since` is set aside, and is back in the history after the exam."""
-    for problem in (assigned.problem for assigned in assignment.problems):
-        earlier = drafts.read_draft(session, user, problem)
-        if earlier.saved_at and earlier.saved_at > since:
-            continue
-        starter = problem.version.package.starter
-        if earlier.revision and earlier.code != starter:
-            drafts.back_up(session, user, problem, earlier.code).saved_at = since
-        drafts.save_draft(session, user, problem, starter, earlier.revision)
+    """Code from before `since` is set aside, and is back in the history after the exam.
+
+    The user is locked.
+    """
+    problems = {assigned.problem_id: assigned.problem for assigned in assignment.problems}
+    theirs = select(Draft).where(Draft.user_id == user.id, Draft.problem_id.in_(problems))
+    earlier = {draft.problem_id: draft for draft in session.scalars(theirs)}
+    for problem in problems.values():
+        starter, draft = problem.version.package.starter, earlier.get(problem.id)
+        if draft is None:
+            session.add(drafts.first_draft(user, problem, starter))
+        elif draft.saved_at <= since and draft.code != starter:
+            drafts.back_up(session, user, problem, draft.code).saved_at = since
+            drafts.save_draft(session, user, problem, starter, draft.revision)
 
 
 def start_added_afresh(session: Session, assignment: Assignment) -> None:

@@ -1,5 +1,6 @@
 """The assignments that someone may see. To a student, one that has not opened does not exist."""
 
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Select, select
@@ -10,11 +11,12 @@ from tensortutor.app.core.errors import NotFound
 from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import Member
 from tensortutor.app.grades.assignments.models import AssignedProblem, Assignment
-from tensortutor.app.grades.assignments.own_terms import terms_where
+from tensortutor.app.grades.assignments.own_terms import member_terms
 
 IN_ORDER = (Assignment.due_at.nulls_last(), Assignment.opens_at, Assignment.id)
 
 
+@cache
 def with_problems() -> Select[Any]:
     problems = selectinload(Assignment.problems).joinedload(AssignedProblem.problem)
     query = select(Assignment).options(problems, joinedload(Assignment.course))
@@ -32,7 +34,7 @@ def visible_assignments(session: Session, access: Access) -> Select[Any]:
 
 
 def opened_for(session: Session, member: Member) -> Select[Any]:
-    theirs = terms_where(session, Member.id == member.id)
+    theirs = member_terms(session, member)
     opened = [each.id for each, _, terms in theirs if terms.has_opened(now())]
     return with_problems().where(Assignment.id.in_(opened))
 

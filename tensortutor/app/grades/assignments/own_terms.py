@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
+from sqlalchemy.orm import Session, joinedload
 
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.grades.assignments.models import Assignment, Extension, OwnTerms, Sitting
@@ -29,15 +29,40 @@ def pairs(*columns: Any) -> Select[*tuple[Any, ...]]:
     return with_own_terms(query)
 
 
-def terms_where(
-    session: Session, *which: ColumnElement[bool]
-) -> Iterator[tuple[Assignment, Member, Terms]]:
-    for assignment, member, *own in session.execute(pairs(Assignment, Member).where(*which)).all():
-        yield assignment, member, assignment.terms(OwnTerms(*own))
+# Built once, as building a statement costs more than running it, and every page asks for these.
+_WITH_MEMBERS = pairs(Assignment, Member)
+_WITH_COURSES = _WITH_MEMBERS.options(joinedload(Assignment.course, innerjoin=True))
+_OF_STUDENT = _WITH_COURSES.where(Member.user_id == bindparam("user_id"), IS_ACTIVE_STUDENT)
+_SAT_BY = _WITH_COURSES.where(
+    Member.user_id == bindparam("user_id"), Sitting.started_at.is_not(None)
+)
+_OF_MEMBER = _WITH_COURSES.where(Member.id == bindparam("member_id"))
+_OF_MEMBER_IN_ONE = _OF_MEMBER.where(Assignment.id == bindparam("assignment_id"))
+
+MemberTerms = tuple[Assignment, Member, Terms]
+
+
+def terms_where(session: Session, *which: ColumnElement[bool]) -> Iterator[MemberTerms]:
+    return _read(session, _WITH_MEMBERS.where(*which))
+
+
+def student_terms(session: Session, user_id: int) -> Iterator[MemberTerms]:
+    """In every course in which they are an active student."""
+    return _read(session, _OF_STUDENT, user_id=user_id)
+
+
+def exams_started(session: Session, user_id: int) -> Iterator[MemberTerms]:
+    return _read(session, _SAT_BY, user_id=user_id)
+
+
+def member_terms(session: Session, member: Member) -> Iterator[MemberTerms]:
+    return _read(session, _OF_MEMBER, member_id=member.id)
 
 
 def terms_of(session: Session, assignment: Assignment, member: Member) -> Terms:
-    [(*_, terms)] = terms_where(session, Assignment.id == assignment.id, Member.id == member.id)
+    [(*_, terms)] = _read(
+        session, _OF_MEMBER_IN_ONE, assignment_id=assignment.id, member_id=member.id
+    )
     return terms
 
 
@@ -50,3 +75,8 @@ def class_terms(session: Session, assignment: Assignment) -> Iterator[Terms]:
     query = pairs(Member.id).where(Assignment.id == assignment.id, IS_ACTIVE_STUDENT, own)
     for row in session.execute(query).all():
         yield assignment.terms(OwnTerms(*row[1:]))
+
+
+def _read(session: Session, query: Select[*tuple[Any, ...]], **ids: int) -> Iterator[MemberTerms]:
+    for assignment, member, *own in session.execute(query, ids).all():
+        yield assignment, member, assignment.terms(OwnTerms(*own))

@@ -1,24 +1,27 @@
 """One student's grades, with their reasons."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.core.database import now
 from tensortutor.app.core.errors import Forbidden
 from tensortutor.app.courses.access import Access
-from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Course, Member
-from tensortutor.app.grades.assignments.finding import find_assigned, opened_for
+from tensortutor.app.courses.models import Member
+from tensortutor.app.grades.assignments.assigned import assigned_to
+from tensortutor.app.grades.assignments.finding import find_assigned, with_problems
 from tensortutor.app.grades.assignments.models import AssignedProblem, Assignment
+from tensortutor.app.grades.assignments.own_terms import student_terms
 from tensortutor.app.grades.assignments.points import total
 from tensortutor.app.grades.assignments.terms import Phase, Terms
 from tensortutor.app.grades.gradebook.computing import GradeInputs
 from tensortutor.app.grades.gradebook.grade import Grade
+from tensortutor.app.problems.models import Problem
 
 
 class ProblemGrade(NamedTuple):
@@ -103,19 +106,36 @@ def find_grade(
 def own_grades(
     session: Session, user: User, *, slug: str | None = None, course_id: int | None = None
 ) -> list[AssignmentGrades]:
-    """In the opened assignments of their running courses, or those that hold one problem."""
-    places = select(Member).join(Member.course).where(Course.archived_at.is_(None))
-    places = places.where(Member.user_id == user.id, IS_ACTIVE_STUDENT).order_by(Member.id)
+    """In their current assignments, or those of them that hold one problem."""
+    ids = defaultdict[Member, list[int]](list)
+    for assignment, member, terms in student_terms(session, user.id):
+        if _is_current(user, assignment, terms) and course_id in (None, member.course_id):
+            ids[member].append(assignment.id)
     which = [Assignment.problems.any(AssignedProblem.problem.has(slug=slug))] if slug else []
-    which += [Assignment.id == user.exam_id] if user.exam_id else []
     found = []
-    for member in session.scalars(
-        places.where(Course.id == course_id) if course_id else places
-    ).all():
-        if assignments := session.scalars(opened_for(session, member).where(*which)).all():
+    for member in sorted(ids, key=lambda each: each.id):
+        theirs = with_problems().where(Assignment.id.in_(ids[member]), *which)
+        if assignments := session.scalars(theirs).all():
             found += grades_of(session, member, assignments)
     shown = [each.for_the_student() for each in found]
     return [each for each in shown if each.problems or not slug]
+
+
+def own_grades_on(session: Session, user: User, problem: Problem) -> list[AssignmentGrades]:
+    """As `own_grades` for this problem, without the assignments' other problems."""
+    found = []
+    for own in assigned_to(session, user.id, problem.id):
+        if _is_current(user, assignment := own.assigned.assignment, own.terms):
+            inputs = GradeInputs(session, [own.assigned], [own.member.id])
+            grade = ProblemGrade(own.assigned, inputs.grade(own.assigned, own.member.id))
+            found.append(AssignmentGrades(assignment, own.member, own.terms, [grade]))
+    return [shown for each in found if (shown := each.for_the_student()).problems]
+
+
+def _is_current(user: User, assignment: Assignment, terms: Terms) -> bool:
+    """It has opened, in a course that is running. During an exam, only that is."""
+    is_running = assignment.course.archived_at is None
+    return is_running and terms.has_opened(now()) and user.exam_id in (None, assignment.id)
 
 
 def due_soon(session: Session, user: User) -> list[AssignmentGrades]:

@@ -16,6 +16,9 @@ from tensortutor.app.submissions.models import Submission, decode_report
 from tensortutor.grader.protocol.edits import Found
 from tensortutor.grader.protocol.report import Report, Verdict
 
+# Making an alias takes longer than the query that uses it.
+_ANOTHER_RESULT = aliased(RegradeResult)
+
 
 class Candidate(NamedTuple):
     """A result, as far as the choice needs it. Versions are numbered in order."""
@@ -89,7 +92,7 @@ def in_force_for(reader: User, within: int | None = None) -> ColumnElement[bool]
     """The same for a reader's courses. If two of them regraded a submission, the later shows."""
     if within:
         return in_force_in(within)
-    each = aliased(RegradeResult)
+    each = _ANOTHER_RESULT
     latest = select(func.max(each.regrade_id)).where(
         each.submission_id == Submission.id, each.in_force, each.course_id.in_(course_ids(reader))
     )

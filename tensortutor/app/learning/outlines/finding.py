@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from markupsafe import Markup
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
@@ -11,12 +11,19 @@ from tensortutor.app.courses.models import Course, Member
 from tensortutor.app.learning.outlines import texts
 from tensortutor.app.learning.outlines.models import LessonFile, Outline
 
+_OF_USER = (
+    select(Outline)
+    .select_from(Member)
+    .join(Course)
+    .outerjoin(Outline)
+    .where(Member.user_id == bindparam("user_id"), Member.active, Course.archived_at.is_(None))
+    .order_by(Course.id.desc())
+)
+
 
 def outlines_of(session: Session, user: User) -> list[Outline | None]:
     """One for each of their courses that is not archived, the newest first."""
-    query = select(Outline).select_from(Member).join(Course).outerjoin(Outline)
-    query = query.where(Member.user_id == user.id, Member.active, Course.archived_at.is_(None))
-    return list(session.scalars(query.order_by(Course.id.desc())))
+    return list(session.scalars(_OF_USER, {"user_id": user.id}))
 
 
 def listed_tracks(outlines: Sequence[Outline | None]) -> set[str] | None:

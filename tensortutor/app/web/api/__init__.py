@@ -38,6 +38,7 @@ from tensortutor.app.web.api import (
 )
 
 ROUTERS = (
+    drafts.router,
     submissions.router,
     lines.router,
     me.router,
@@ -68,7 +69,6 @@ ROUTERS = (
     webhooks.router,
     worksheets.router,
     progress.router,
-    drafts.router,
     help.router,
     files.router,
     answers.router,

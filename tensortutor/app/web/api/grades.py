@@ -19,7 +19,7 @@ from tensortutor.app.courses.rosters.table import FILE_BYTES, read_table
 from tensortutor.app.courses.schemas import MemberOut
 from tensortutor.app.grades.assignments.finding import find_assigned, find_assignment
 from tensortutor.app.grades.assignments.models import AssignedProblem
-from tensortutor.app.grades.assignments.own_terms import terms_where
+from tensortutor.app.grades.assignments.own_terms import member_terms
 from tensortutor.app.grades.assignments.points import total
 from tensortutor.app.grades.gradebook import layouts, table, updates
 from tensortutor.app.grades.gradebook.history import Entry, history
@@ -58,7 +58,7 @@ def list_grades(
         .options(selectinload(StoredGrade.assigned).joinedload(AssignedProblem.problem))
     )
     if access.member and not access.is_staff:
-        theirs = terms_where(db, Member.id == access.member.id)
+        theirs = member_terms(db, access.member)
         shown = [a.id for a, _, t in theirs if t.has_opened(now()) and t.shows_results(now())]
         readable = StoredGrade.assigned.has(AssignedProblem.assignment_id.in_(shown))
         query = query.where(StoredGrade.member == access.member, readable)

@@ -21,7 +21,7 @@ from tensortutor.app.grades.assignments.finding import (
 )
 from tensortutor.app.grades.assignments.models import Assignment
 from tensortutor.app.grades.exams import count_unfinished
-from tensortutor.app.grades.gradebook.own import grades_of, own_grades
+from tensortutor.app.grades.gradebook.own import grades_of, own_grades_on
 from tensortutor.app.grades.gradebook.summary import summaries
 from tensortutor.app.grades.gradebook.table import students
 from tensortutor.app.grades.visibility import find_problem, problems_for_course
@@ -110,8 +110,7 @@ def problem_terms_fragment(
     return render(
         request,
         "assignments/problem_terms.html",
-        problem=find_problem(db, user, slug),
-        assigned_in=own_grades(db, user, slug=slug),
+        assigned_in=own_grades_on(db, user, find_problem(db, user, slug)),
         assignment_id=assignment,
     )
 

@@ -8,6 +8,9 @@ from tensortutor.app.core.fields import Id
 from tensortutor.app.core.rendering import render
 from tensortutor.app.core.site import Db
 from tensortutor.app.grades.exams import is_shown
+from tensortutor.app.grades.gradebook.own import own_grades_on
+from tensortutor.app.grades.intake import Origin
+from tensortutor.app.grades.visibility import find_problem
 from tensortutor.app.grades.work.models import RegradeResult
 from tensortutor.app.grades.work.results import SCORE, in_force_for
 from tensortutor.app.learning.drafts import keeper_settings
@@ -40,8 +43,10 @@ async def worksheet_page(
     variant: Id | None = None,
     assignment: Id | None = None,
 ) -> Response:
-    origin = await run_in_threadpool(origin_of, db, user, slug, assignment)
-    workbook = Workbook(db, queue, user, origin)
+    def find_origin() -> Origin:
+        return origin_of(user, own_grades_on(db, user, find_problem(db, user, slug)), assignment)
+
+    workbook = Workbook(db, queue, user, await run_in_threadpool(find_origin))
     shown = await (workbook.find(variant) if variant else workbook.open(slug))
     if shown.problem.slug != slug:
         raise NotFound("These numbers belong to another worksheet.")
@@ -73,5 +78,5 @@ def _page(request: Request, book: Workbook, shown: Variant, detail: VariantDetai
         solved=has_solved(*whose),
         hints=read_hints(*whose),
         keeper=keeper_settings(*whose),
-        **problem_notices(*whose, book.origin),
+        **problem_notices(*whose, book.origin.assignment_id),
     )

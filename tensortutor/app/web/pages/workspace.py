@@ -23,7 +23,7 @@ from tensortutor.app.problems.tracks import track_title
 from tensortutor.app.sign_in.permissions import SignedIn, during_exam
 from tensortutor.app.submissions import answers
 from tensortutor.app.submissions.weights import files_of
-from tensortutor.app.web.pages.notices import origin_of, problem_notices
+from tensortutor.app.web.pages.notices import problem_notices
 from tensortutor.app.web.reports.rendering import render_report
 from tensortutor.app.web.results import result_for
 from tensortutor.grader.protocol.bundle import ANSWER_SUFFIX
@@ -80,7 +80,7 @@ def problem_page(
         solved=has_solved(db, user, problem),
         hints=read_hints(db, user, problem),
         keeper=keeper_settings(db, user, problem),
-        **problem_notices(db, user, problem, origin_of(db, user, slug, assignment)),
+        **problem_notices(db, user, problem, assignment),
     )
 
 
