@@ -45,6 +45,19 @@ def test_a_form_makes_one_thing_however_slow_the_next_page(visit, instructor):
     assert len(listed(page, "/me/tokens")) == 1
 
 
+def test_a_form_that_is_sent_again_after_a_lost_answer_makes_one_thing(visit, instructor):
+    page = visit(instructor, "/courses")
+    page.get_by_label("Title").fill("Vision")
+    page.route("**/api/v1/courses", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "Create course")
+    expect(page.get_by_text("cannot be reached")).to_be_visible()
+    with page.expect_navigation():
+        press(page, "Create course")
+    assert len(listed(page, "/courses")) == 1
+    expect(page.get_by_text("reached the server the first time")).to_be_visible()
+    expect(page.get_by_role("link", name="Vision")).to_be_visible()
+
+
 def test_the_second_click_of_a_double_click_does_nothing_however_quick_the_first(visit, student):
     def double_click(name, shown_by_first):
         page.get_by_role("button", name=name).hover()

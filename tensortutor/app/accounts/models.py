@@ -64,6 +64,8 @@ class Credential(Base):
     issuer_course_id: Mapped[int | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime | None]
+    # That of the last form that was sent with it and took effect.
+    form_key: Mapped[str | None] = mapped_column(String(64), info={"secret": True})
 
     user: Mapped[User] = relationship(foreign_keys=user_id)
     issuer: Mapped[User | None] = relationship(foreign_keys=issuer_id)

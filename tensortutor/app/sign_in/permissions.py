@@ -18,7 +18,7 @@ from tensortutor.app.accounts.models import Credential, Kind, User
 from tensortutor.app.accounts.roles import Role, Scope
 from tensortutor.app.core.errors import Forbidden, NotSignedIn
 from tensortutor.app.core.site import SAFE_METHODS, Db, absolute_url
-from tensortutor.app.sign_in import credentials, frame_sessions
+from tensortutor.app.sign_in import credentials, form_keys, frame_sessions
 from tensortutor.app.sign_in.browser_sessions import csrf_token, session_secret
 
 Route = TypeVar("Route", bound=Callable[..., Any])
@@ -62,6 +62,8 @@ class Permission:
         if caller is None:
             raise NotSignedIn("Sign in, or send a token as `Authorization: Bearer TOKEN`.")
         await self.check(request, caller)
+        if key := request.headers.get("x-form-key"):
+            form_keys.take_once(db, caller.credential, key)
         return caller
 
     async def check(self, request: Request, caller: Caller) -> None:

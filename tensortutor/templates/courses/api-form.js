@@ -9,6 +9,17 @@ import { whileBusy } from "./busy.js";
 import { valuesOf } from "./form-values.js";
 import { answer, keepForNextPage } from "./notices.js";
 
+// A form that may have arrived is sent again under the same key, and so takes effect once.
+let last = null;
+
+function keyFor(form, values) {
+  // Other methods do no harm twice, and a link that was lost must be made again.
+  if (form.dataset.method !== "POST" || "showsLink" in form.dataset) return {};
+  const sent = JSON.stringify([form.dataset.path, values]);
+  if (last?.sent !== sent) last = { sent, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return { "X-Form-Key": last.key };
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.path || event.defaultPrevented) return;
@@ -20,17 +31,24 @@ async function send(form, values) {
   const { method, path, then } = form.dataset;
   let result;
   try {
-    result = await api(method, path, Object.keys(values).length ? values : undefined);
+    result = await api(method, path, Object.keys(values).length ? values : undefined, { headers: keyFor(form, values) });
   } catch (error) {
+    // What it made has an id that only the lost answer held.
+    if (error.problem.code === "done-already") return finish(error.message, then?.includes("{id}") ? undefined : then);
     // The API wants to be sure, and names the fields that say so.
     const confirmation = error.problem.confirm_with;
     if (!confirmation) throw error;
     return confirm(error.message) && send(form, { ...values, ...confirmation });
   }
   if ("showsLink" in form.dataset) return answer(form, linkNotice(form.dataset.showsLink, result.url));
-  if (form.dataset.notice) keepForNextPage(form.dataset.notice);
+  await finish(form.dataset.notice, then?.replace("{id}", result?.id));
+}
+
+function finish(text, next = location.pathname + location.search) {
+  last = null;
+  if (text) keepForNextPage(text);
   forgetForBack();
-  await leaveFor(pageUrl(then?.replace("{id}", result?.id) ?? location.pathname + location.search));
+  return leaveFor(pageUrl(next));
 }
 
 function linkNotice(advice, url) {
