@@ -82,6 +82,7 @@ class Installation(ExitStack):
             "DATABASE_URL": self.settings.database_url or "",
             "BROKER_URL": self.settings.broker_url or "",
             "SUBMISSIONS_PER_MINUTE": 1_000_000,
+            "RUNS_PER_MINUTE": 1_000_000,
         }
         for _ in range(self._workers):
             self._processes.append(self.enter_context(Worker(self.settings.broker_url)))

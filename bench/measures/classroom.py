@@ -71,6 +71,8 @@ async def _times_alone(site: Installation, actions: list[Action]) -> dict[Action
                 continue
             for _ in range(2):
                 done = await lab.perform(client, action, find_lines=action.kind == "submission")
+            if done.failed:
+                raise RuntimeError(f"Alone, a {action.kind} of {action.problem} fails.")
             times[action] = done.answer.seconds
     return times
 
