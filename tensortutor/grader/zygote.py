@@ -24,6 +24,8 @@ from tensortutor.grader.student.runner import serve_as_student
 
 _ROLE: Decoder[Load | OpenProblem] = Decoder(Load | OpenProblem)
 _FORKS_THAT_REPAY_HUGE_PAGES = 12
+# A fifth of the web process's weight. Every student waits for that process, and one for a jail.
+_NICENESS = 7
 
 
 class Zygote:
@@ -37,6 +39,7 @@ class Zygote:
         self._dying: set[int] = set()
         self._forks = 0
         heap.freeze()
+        os.nice(_NICENESS)
         _try_a_jail(self._confinement)
 
     def serve(self) -> NoReturn:

@@ -47,6 +47,7 @@ _RESULT_BYTES_OF_PARTS = 16 * limits.RESULT_BYTES
 # Of a case's time, after that many timeouts in a row. Plain loops fit in a quarter, and code that
 # hangs on case after case should not keep its author waiting.
 _SHARE_AFTER_TIMEOUTS = (1, 1 / 4, 1 / 8, 1 / 16)
+_CASES_THAT_OUTLAST_A_PAUSE = 6
 _SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGBUS: "a bus error",
@@ -138,7 +139,7 @@ class Execution:
             else:
                 self._jail.send(RunCases(cases[len(outcomes) :], part, places))
                 while self._jail is not None and len(outcomes) < len(cases):
-                    outcomes.append(self._await_case())
+                    outcomes.append(self._await_case(len(cases) - len(outcomes)))
         return outcomes
 
     def run_extra(
@@ -160,8 +161,10 @@ class Execution:
         if cases and self._jail is not None:
             self._budget, self._stand_ins = budget, stand_ins
             self._jail.send(RunCases(cases, part, stand_ins.places if stand_ins else ()))
+            # The judge has nothing to do until these are back, so its core is free for a fork.
+            self._zygote.restock()
             while self._jail is not None and len(outcomes) < len(cases):
-                outcomes.append(self._await_case())
+                outcomes.append(self._await_case(len(cases) - len(outcomes)))
                 if budget.spent > seconds and len(outcomes) < len(cases):
                     self._drop_jail()
         return outcomes + [_SKIPPED] * (len(cases) - len(outcomes))
@@ -215,7 +218,10 @@ class Execution:
             self._jail.close()
             self._jail = None
 
-    def _await_case(self) -> Outcome:
+    def _await_case(self, left: int) -> Outcome:
+        assert self._jail is not None
+        if left > _CASES_THAT_OUTLAST_A_PAUSE:
+            self._jail.let_messages_gather()
         budget = self._budget
         share = _SHARE_AFTER_TIMEOUTS[: budget.timeouts_in_a_row + 1][-1]
         outcome = self._await_step(budget.case_seconds * share)

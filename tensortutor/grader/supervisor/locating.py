@@ -132,6 +132,4 @@ class Searches:
         execution = Execution(self.zygote, replace(self.load, for_edits=True), files=self.files)
         if self.in_background:
             execution.lower_priority()
-        # Or the next submission would find no jail ready.
-        self.zygote.restock()
         return execution

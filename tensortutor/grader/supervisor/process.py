@@ -24,12 +24,12 @@ from tensortutor.grader.protocol.messages import Hello, ImportRequest, Piece, Pi
 from tensortutor.grader.supervisor.import_service import Imports
 
 _TICK_MILLISECONDS = 20
+_GATHER_SECONDS = 0.001
 # Only a machine that has all but stopped gets here, so it is our fault and not a timeout.
 _WALL_SECONDS = 900.0
 _MOST_IMPORTS = 3000
 _MOST_IMPORTED_BYTES = 64 * 1024 * 1024
 _MOST_UNREAD_BYTES = 64 * 1024 * 1024
-_LOW_PRIORITY = 10
 _HELLO: Decoder[object] = Decoder(Hello | ImportRequest)
 
 
@@ -38,13 +38,13 @@ class Parent(Protocol):
     def exit_code(self, pid: int) -> int: ...
 
 
-class Turn(Protocol):
+class Pausable(Protocol):
     def is_over(self) -> bool: ...
     def await_next(self) -> None: ...
 
 
 # Set by whoever shares out the cores. It covers every jail that this thread waits for.
-TURN: ContextVar[Turn | None] = ContextVar("turn", default=None)
+TURN: ContextVar[Pausable | None] = ContextVar("turn", default=None)
 
 
 class JailExited(Exception):
@@ -136,6 +136,11 @@ class Jail:
             if time.monotonic() > deadline:
                 raise GraderFault("A jail got no time on any core.")
 
+    def let_messages_gather(self) -> None:
+        """Waking for each small case costs both sides CPU, and the web process its GIL."""
+        if not self._incoming and not self._outgoing:
+            time.sleep(_GATHER_SECONDS)
+
     def usage(self) -> Usage:
         try:
             return Usage(time.clock_gettime(self._clock), self._asleep)
@@ -148,10 +153,10 @@ class Jail:
         return not self._incoming and not self._poll.poll(0)
 
     def lower_priority(self) -> None:
+        """From now on it gives way at once to any other process of the server."""
         if self._pid is not None:
-            # The server may itself run at a priority lower than this.
             with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, self._pid, _LOW_PRIORITY)
+                os.sched_setscheduler(self._pid, os.SCHED_IDLE, os.sched_param(0))
 
     def ask_where(self) -> None:
         """A judge replies with a Fault that names the line which it is running."""

@@ -5,8 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from types import TracebackType
 from typing import Any, Self, TypeVar, overload
 
@@ -14,7 +13,6 @@ import msgspec
 from msgspec.structs import replace
 
 from tensortutor.grader.protocol import limits
-from tensortutor.grader.protocol.bundle import Bundle
 from tensortutor.grader.protocol.data import NO_FILES, Files
 from tensortutor.grader.protocol.edits import Found, Shapes
 from tensortutor.grader.protocol.errors import (
@@ -26,29 +24,21 @@ from tensortutor.grader.protocol.errors import (
 from tensortutor.grader.protocol.messages import (
     Assess,
     Draw,
-    Drawn,
     Load,
     MatchFingerprint,
     Outcome,
-    Outcomes,
-    SearchStep,
-    StartSearch,
     TakeFingerprint,
     Task,
 )
 from tensortutor.grader.protocol.package import ProblemPackage
-from tensortutor.grader.protocol.report import CaseReport, Report
-from tensortutor.grader.protocol.source import program_in, same_code
+from tensortutor.grader.protocol.report import Report
+from tensortutor.grader.protocol.source import same_code
+from tensortutor.grader.supervisor.code_job import CodeJob, OnSlow, task_of
 from tensortutor.grader.supervisor.execution import Execution
-from tensortutor.grader.supervisor.further_inputs import (
-    needing_a_counterexample,
-    run_hidden,
-    search,
-)
 from tensortutor.grader.supervisor.import_service import PackageImport, SlowImport
 from tensortutor.grader.supervisor.judges import Judge, Judges
 from tensortutor.grader.supervisor.locating import Searches, is_worth_a_search
-from tensortutor.grader.supervisor.parts import Retries, no_such_part, run_parts, stand_ins_for
+from tensortutor.grader.supervisor.parts import no_such_part
 from tensortutor.grader.supervisor.proof import prove
 from tensortutor.grader.supervisor.zygote import Zygote
 from tensortutor.grader.worksheets.messages import Mark
@@ -56,7 +46,6 @@ from tensortutor.grader.worksheets.messages import Mark
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-OnSlow = Callable[[], bool]
 
 
 class Grader:
@@ -126,7 +115,7 @@ class Grader:
         if part is not None and part not in names:
             return no_such_part(part, names)
         draw = Draw(seed, hidden, None if part is None else names.index(part))
-        job = _Job(
+        job = CodeJob(
             package, source, files, draw, expression, on_slow and cache(on_slow), always_stand_in
         )
         reports: list[Report] = []
@@ -160,7 +149,7 @@ class Grader:
         """The lines at fault in code that got this report with this seed. Takes up to 3 s."""
         if package.about.kind == "worksheet" or not is_worth_a_search(report):
             return Found()
-        job = _Job(package, source, files, Draw(seed, False), None, None)
+        job = CodeJob(package, source, files, Draw(seed, False), None, None)
         return self._search(job, in_background, lambda each: each.lines(report)) or Found()
 
     def shapes(
@@ -176,10 +165,10 @@ class Grader:
         """Each line's tensor shapes on one visible case. `stand_ins` are as in the report."""
         if package.about.kind == "worksheet":
             return Shapes()
-        job = _Job(package, source, files, Draw(seed, False), None, None)
-        return self._search(job, True, lambda each: each.shapes(case, stand_ins)) or Shapes()
+        job = CodeJob(package, source, files, Draw(seed, False), None, None)
+        return self._search(job, False, lambda each: each.shapes(case, stand_ins)) or Shapes()
 
-    def _search(self, job: "_Job", in_background: bool, work: Callable[[Searches], T]) -> T | None:
+    def _search(self, job: CodeJob, in_background: bool, work: Callable[[Searches], T]) -> T | None:
         """None where the code cannot be read, or the problem fails on an input of the search."""
 
         def search(zygote: Zygote, judges: Judges) -> T:
@@ -187,7 +176,7 @@ class Grader:
                 if in_background:
                     jail.lower_priority()
                 judge = Judge(jail, job.package)
-                load, files = job.loading(_task_of(judge))
+                load, files = job.loading(task_of(judge))
                 return work(
                     Searches(
                         job.package,
@@ -220,7 +209,7 @@ class Grader:
         """A wrong submission's evidence, to store. None where it shows no wrong value."""
         if package.about.kind == "worksheet":
             return None
-        job = _Job(package, source, files, Draw(seed, True), None, on_slow and cache(on_slow))
+        job = CodeJob(package, source, files, Draw(seed, True), None, on_slow and cache(on_slow))
 
         def work(zygote: Zygote, judges: Judges, judge: Judge) -> Any:
             request = TakeFingerprint(job.run(zygote, judges, judge))
@@ -250,7 +239,7 @@ class Grader:
 
     def task(self, package: ProblemPackage) -> Task:
         """What a coding problem asks for, with its parts."""
-        task: Task = self._with_judge(package, lambda zygote, judges, judge: _task_of(judge))
+        task: Task = self._with_judge(package, lambda zygote, judges, judge: task_of(judge))
         return task
 
     def read_value(self, source: str, name: str, value_type: type[T]) -> T:
@@ -322,79 +311,3 @@ def _start_proved_zygote(has_packages: bool) -> Zygote:
         raise
     zygote.restock()
     return zygote
-
-
-def _task_of(judge: Judge) -> Task:
-    if judge.task is None:
-        raise ProblemFault("The problem names no entry point.", "problem.py")
-    return judge.task
-
-
-@dataclass
-class _Job:
-    package: ProblemPackage
-    source: str
-    files: Files
-    draw: Draw
-    expression: str | None
-    on_slow: OnSlow | None
-    always_stand_in: bool = False
-
-    def loading(self, task: Task) -> tuple[Load, Files]:
-        """What a student's jail is given. Raises UnreadableFile."""
-        bundle = Bundle.read(program_in(self.source))
-        probe = self.package.files.get("probe.py", "")
-        load = Load(task, probe, bundle.main, self.expression, problem=self.package.slug)
-        # A student's own copy of a provided file gives way, so all are graded with the same one.
-        files = {**bundle.module_files(), **self.files, **self.package.group("provided")}
-        return load, files
-
-    def run(self, zygote: Zygote, judges: Judges, judge: Judge) -> Outcomes:
-        task = _task_of(judge)
-        inputs = list[Drawn] if task.parts else Drawn
-        # The judge draws the inputs, and works out its own results, while the student's code runs.
-        judge.send(self.draw)
-        try:
-            load, files = self.loading(task)
-        except UnreadableFile as error:
-            judge.receive(inputs)
-            return Outcomes(Outcome("error", message=str(error)), None, [])
-        with Execution(zygote, load, self.on_slow, files) as execution:
-            drawn = judge.receive(inputs)
-            loaded, evaluated = execution.load()
-            if loaded.status != "returned":
-                return Outcomes(loaded, evaluated, [])
-            if task.parts:
-                self._by_part = run_parts(execution, judge, drawn)
-            else:
-                # Hidden inputs go in only when all that the student will be shown has come out.
-                self._by_part = [run_hidden(execution, judge, drawn, execution.run(drawn.visible))]
-                drawn = [drawn]
-        self._again = partial(
-            Execution, zygote, replace(load, expression=None), self.on_slow, files
-        )
-        self._stand_ins = Retries(
-            self.package, judges, judge, self._again, drawn, self._by_part, self.always_stand_in
-        ).run()
-        listed, samples = [], {}
-        for place, (each, outcomes) in enumerate(zip(drawn, self._by_part, strict=True)):
-            count = len(each.visible) + len(each.hidden)
-            listed += outcomes[:count]
-            samples[place] = outcomes[count:]
-        return Outcomes(loaded, evaluated, listed, self._stand_ins, samples)
-
-    def search(self, judges: Judges, judge: Judge, report: Report) -> CaseReport | None:
-        """After `run`, and where only hidden cases fail: a small failing input to show."""
-        names = [part.name for part in _task_of(judge).parts]
-        hidden_too = not self.package.has_secret_data
-        for name in needing_a_counterexample(report):
-            place = names.index(name) if names else 0
-            step = judge.ask(StartSearch(place, self._by_part[place], hidden_too), SearchStep)
-            if not step.inputs:
-                continue
-            places = self._stand_ins.get(place)
-            stand_ins = stand_ins_for(self.package, judges, places) if places else None
-            with self._again() as execution:
-                if found := search(execution, judge, step, place if names else None, stand_ins):
-                    return replace(found, part=name)
-        return None

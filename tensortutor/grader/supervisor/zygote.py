@@ -70,17 +70,17 @@ class Zygote:
 
     @contextlib.contextmanager
     def job(self) -> Iterator[None]:
-        """Spares are forked after a job, so that forking does not compete with it for a core."""
+        """Spares are forked late in a job, when forking does not compete with it for a core."""
         self._jobs.append(None)
         try:
             yield
         finally:
-            self._jobs.pop()
             self.restock()
+            self._jobs.pop()
 
     def restock(self) -> None:
         # A rehearsal shortens one wait but costs more than it saves, so it is for idle cores.
-        order = Order.FORK if self._jobs else Order.FORK_AND_REHEARSE
+        order = Order.FORK if len(self._jobs) > 1 else Order.FORK_AND_REHEARSE
         with contextlib.suppress(GraderFault):
             while len(self._spares) < _SPARE_JAILS:
                 self._spares.append(self._fork(order))
@@ -158,6 +158,7 @@ def _launch(control_fd: int, packages: Iterable[str]) -> subprocess.Popen[bytes]
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         pass_fds=[control_fd],
-        # Ctrl+C is for the server, which lets running jobs finish.
-        start_new_session=True,
+        # Ctrl+C is for the server, which lets running jobs finish. Not a session of its own, since
+        # Linux may share the cores evenly between sessions, whatever their priorities.
+        process_group=0,
     )

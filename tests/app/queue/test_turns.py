@@ -26,7 +26,7 @@ def double(n):
 class Machine:
     def __init__(self, stack, cores):
         self.now = 1.5 * SLICE_SECONDS
-        self.turns, self._stack = Turns(cores, lambda: self.now), stack
+        self.turns, self._stack = Turns(cores, 8, lambda: self.now), stack
 
     def job(self, *, live=True, slow=True):
         turn = self._stack.enter_context(self.turns.join(live))

@@ -26,8 +26,7 @@ class LocalRunner:
         self._grader = grader or Grader()
         self._owns_grader = grader is None
         self._jail_holds = grader is not None
-        self._lane = threading.BoundedSemaphore(slow_slots)
-        self._turns = Turns(slots)
+        self._turns = Turns(slots, slow_slots)
         self._threads = ThreadPoolExecutor(slots + slow_slots, thread_name_prefix="job")
         self._closing = threading.Event()
         self._needs_start = threading.Event()
@@ -98,8 +97,7 @@ class LocalRunner:
 
     def _run_in_lanes(self, release: JobRun, turn: Turn) -> object:
         def on_slow() -> bool:
-            if not turn.is_slow and release.may_go_slow and self._lane.acquire(blocking=False):
-                turn.is_slow = True
+            if not turn.is_slow and release.may_go_slow and self._turns.admit_as_slow(turn):
                 release.went_slow()
             return turn.is_slow
 
@@ -110,5 +108,3 @@ class LocalRunner:
             return release.job.run(self._grader, on_slow)
         finally:
             TURN.reset(before)
-            if turn.is_slow:
-                self._lane.release()

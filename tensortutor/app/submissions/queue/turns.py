@@ -18,8 +18,10 @@ BLOCKED_AFTER_SECONDS = 1.0
 
 
 class Turns:
-    def __init__(self, cores: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self.cores, self.clock = cores, clock
+    def __init__(
+        self, cores: int, most_slow: int, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.cores, self.most_slow, self.clock = cores, most_slow, clock
         self.changed = threading.Condition()
         self._jobs: list[Turn] = []  # Oldest first.
 
@@ -35,6 +37,12 @@ class Turns:
                 self._jobs.remove(turn)
                 if not all(each.is_running for each in self._jobs):
                     self.changed.notify_all()
+
+    def admit_as_slow(self, turn: "Turn") -> bool:
+        """A worker is sent jobs by several web processes, so it keeps its own count."""
+        with self.changed:
+            turn.is_slow = sum(each.is_slow for each in self._jobs) < self.most_slow
+            return turn.is_slow
 
     def chosen(self) -> list["Turn"]:
         now = self.clock()
