@@ -1,6 +1,6 @@
 """Marking by hand, with all that follows from it."""
 
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.actions.assignments import update_assignment
@@ -12,6 +12,7 @@ from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import Member
 from tensortutor.app.grades.assignments.finding import find_assigned, find_assignment
 from tensortutor.app.grades.assignments.models import AssignedProblem
+from tensortutor.app.grades.gradebook.falls import marked_in
 from tensortutor.app.grades.gradebook.models import StoredGrade
 from tensortutor.app.grades.gradebook.storing import lock_members
 from tensortutor.app.grades.marking import claims, marks
@@ -69,8 +70,9 @@ def mark(session: Session, access: Access, part: HandPart, member: Member, detai
 
 
 def _refuse_if_graded(session: Session, part: HandPart) -> None:
+    has_points = or_(StoredGrade.computed > 0, StoredGrade.member_id.in_(marked_in(part.assigned)))
     graded = select(StoredGrade.id).filter_by(assigned_id=part.assigned_id)
-    if count := count_of(session, graded.where(StoredGrade.computed > 0)):
+    if count := count_of(session, graded.where(has_points)):
         raise Conflict(
             f"This moves points between the cases and the marks, and may lower {count:,} "
             f"grade{'s' * (count > 1)}. Undoing the change brings them back. Save it anyway?",

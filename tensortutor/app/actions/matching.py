@@ -54,8 +54,8 @@ class GradesBefore:
         """The name of a problem for which they now have less than the best of these."""
         after = GradeInputs(self._session, self.problems, [member.id])
         for assigned in self.problems:
-            best = max(self._inputs.grade(assigned, at).points or 0 for at in self._ids)
-            points = after.grade(assigned, member.id).points or 0
+            best = max(self._inputs.points_on_release(assigned, at) for at in self._ids)
+            points = after.points_on_release(assigned, member.id)
             if assigned.removed_at is None and points < best:
                 return f"{assigned.title} in {assigned.assignment.title}"
         return None

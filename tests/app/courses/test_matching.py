@@ -2,9 +2,11 @@ import pytest
 from sqlalchemy import select
 
 from tensortutor.app.grades.questions.models import Message, Question
+from tensortutor.app.problems.versions import store
 from tensortutor.grader.protocol.bundle import Bundle
 from tests.support.courses import enrol, in_days, make_course
 from tests.support.doubling import HALF_RIGHT, RIGHT, WRONG
+from tests.support.marking import Marker, answered, with_answer
 from tests.support.responses import items, succeeded
 from tests.support.with_data import weights_for
 
@@ -77,6 +79,17 @@ def test_a_match_that_would_cost_a_grade_here_or_elsewhere_is_refused(room, join
     succeeded(room.teacher.delete(override))
     succeeded(confirm(room, match, keep_id=member))
     assert room.points() == [10]
+
+
+def test_a_match_that_would_cost_a_mark_that_is_not_released_is_refused(room, join):
+    store(room.db, with_answer())
+    room.db.commit()
+    path, (_, place), (second, member) = room.assign(), join(), join()
+    room.sent(answered("Because."), user=second)
+    succeeded(Marker(room.teacher, room.api).mark(member, extra_points=4))
+    override = {"points": 7, "comment": "On paper."}
+    succeeded(room.teacher.put(f"{path}/grades/{place}/double/override", json=override))
+    assert "would lower a grade" in confirm(room, *suggested(room)).text
 
 
 def test_contradicting_details_are_marked_and_left_out_of_confirm_all(room, join):

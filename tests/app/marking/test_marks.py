@@ -239,3 +239,18 @@ def test_a_question_is_one_thread_that_staff_close(room, make_user, client_for):
 def test_a_statement_that_cannot_be_marked_is_refused(by_hand, complaint):
     with pytest.raises(ProblemFault, match=complaint):
         with_answer(by_hand)
+
+
+def test_marks_that_are_not_released_count_in_the_warning_of_a_fall(room, homework, marker):
+    """The cases earn nothing, so the mark is all that there is to lose."""
+    room.sent(answered("Because.", WRONG), -2)
+    succeeded(marker.mark(room.member.id, marker.item(3)))
+    assert room.points() == [0]
+    for path, change in [
+        (homework, {"due_at": in_days(-3).isoformat()}),
+        (homework, {"problems": [{"problem": "conv2d", "points": 10}]}),
+        (marker.path, {"removed": True}),
+    ]:
+        asked = room.teacher.patch(path, json=change | {"allow_lower": False})
+        assert asked.status_code == 409 and " 1 grade." in asked.json()["detail"], change
+    succeeded(room.teacher.patch(homework, json={"attempt_limit": 3, "allow_lower": False}))

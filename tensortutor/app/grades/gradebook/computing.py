@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from sqlalchemy import and_, bindparam, exists, select
@@ -104,3 +105,10 @@ class GradeInputs:
         return grade_of(
             terms, assigned.points, sent, mark, self._by_hand.of(assigned.id, member_id)
         )
+
+    def points_on_release(self, assigned: AssignedProblem, member_id: int) -> float:
+        """With the marks by hand that still wait for it. Judge by this whether a grade falls."""
+        key = assigned.id, member_id
+        terms = replace(self.terms(assigned.assignment, member_id), is_released=True)
+        sent, by_hand = self._work.get(key, []), self._by_hand.of(*key)
+        return grade_of(terms, assigned.points, sent, self._marks.get(key), by_hand).points or 0
