@@ -13,7 +13,7 @@ from tensortutor.app.core.database import now
 from tensortutor.app.core.errors import Forbidden
 from tensortutor.app.core.fields import Moment
 from tensortutor.app.core.outbox.models import Delivery
-from tensortutor.app.courses.access import Access, enter
+from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import CourseRole, Member
 from tensortutor.app.courses.times import NO_DATE_YET, shown
 from tensortutor.app.grades.assignments.editing import restore_assignment
@@ -29,6 +29,7 @@ from tensortutor.app.integrations.lti.contexts import context_for
 from tensortutor.app.integrations.lti.exercises import assignment_for
 from tensortutor.app.integrations.lti.listed import ListedStudents
 from tensortutor.app.integrations.lti.models import Context, Link, Platform
+from tensortutor.app.integrations.lti.rights import enter_by_lms
 from tensortutor.app.integrations.lti.vocabulary import SCORE_SCOPE
 from tensortutor.app.integrations.webhooks.announcing import announce_assignment
 
@@ -65,7 +66,7 @@ def arrive(session: Session, platform: Platform, launch: Launch) -> Arrival:
         context.roster_asked_at = None
     seat.launched_at = now()
     roster.ask_if_stale(session, context)
-    return Arrival(context, member, enter(session, user, context.course_id))
+    return Arrival(context, member, enter_by_lms(session, user, context))
 
 
 def should_link(session: Session, arrival: Arrival, launch: Launch) -> bool:

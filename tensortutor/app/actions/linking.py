@@ -14,6 +14,7 @@ from tensortutor.app.integrations.campus import identities
 from tensortutor.app.integrations.campus.claims import Person
 from tensortutor.app.integrations.campus.models import CampusIdentity, Provider
 from tensortutor.app.integrations.lti.models import Identity
+from tensortutor.app.integrations.lti.rights import has_rights_beyond
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,19 @@ def plan(session: Session, user: User, person: Person) -> Link:
 def _check_may_merge(session: Session, kept: User, closed: User) -> None:
     if closed.role is not Role.STUDENT:
         raise Conflict("Both accounts have staff's rights. Ask an admin to unlink one of them.")
-    from_lms = select(Identity.user_id).where(Identity.user_id.in_((kept.id, closed.id)))
-    launched = session.scalars(from_lms).all()
+    from_lms = select(Identity).where(Identity.user_id.in_((kept.id, closed.id)))
+    launched = {identity.user: identity.platform_id for identity in session.scalars(from_lms)}
     if len(launched) == 2:
         raise Conflict("Your campus identity is linked with another account from an LMS already.")
     # An LMS's staff can act as its users, and must gain no rights over this server by that.
     if launched and kept.role is not Role.STUDENT:
         raise Conflict("An account from an LMS cannot be linked with an instructor's or admin's.")
+    # Whoever launched as this account may have set its password, or made its tokens.
+    if kept in launched and has_rights_beyond(session, launched[kept], closed):
+        raise Conflict(
+            "One account is among the staff of a course, and would get the password of the one "
+            "from an LMS. Give it a password of its own and campus sign-on, then link from the LMS."
+        )
 
 
 def carry_out(session: Session, provider: Provider, link: Link) -> User:

@@ -6,10 +6,12 @@ from sqlalchemy import select
 from tensortutor.app.accounts.models import User
 from tensortutor.app.integrations.lti.models import Identity
 from tensortutor.app.integrations.lti.vocabulary import CORE
+from tensortutor.app.problems.versions import store
 from tests.support.accounts import PASSWORD, who_is
 from tests.support.classroom import send_graded
 from tests.support.courses import assign, enrol, in_days, make_course
-from tests.support.doubling import HALF_RIGHT, RIGHT
+from tests.support.doubling import HALF_RIGHT, RIGHT, doubling
+from tests.support.lms.campus import hidden
 from tests.support.outbox import settle
 from tests.support.responses import items, succeeded
 from tests.support.world import all_rows
@@ -144,6 +146,65 @@ def test_an_lms_gains_no_rights_over_the_server(sign_on, campus, link):
     by_lms = campus.open("ada", link)
     by_lms.follow_redirects = True
     assert "cannot be linked with an instructor" in sign_on.prove(by_lms, "ada").text
+
+
+@pytest.mark.parametrize("is_staff_first", [True, False])
+def test_a_launch_opens_no_account_that_is_staff_outside_the_lms(
+    sign_on, campus, link, db, instructor, make_user, client_for, is_staff_first
+):
+    elsewhere, user = make_course(db, instructor), make_user("ada")
+    sign_on.link(by_campus := client_for(user), "ada")
+    place = enrol(db, elsewhere, user, "assistant" if is_staff_first else "student")
+    by_lms = campus.open("ada", link)
+    by_lms.follow_redirects = True
+    sign_on.link(by_lms, "ada")
+    place.role = "assistant"
+    db.commit()
+    people = f"/api/v1/courses/{elsewhere.id}/members"
+    asked = campus.launch("ada", link)
+    assert campus.browser.get(people).status_code == 401
+    assert "/sign-in?next=%2Fproblems%2F" in asked.text
+    succeeded(by_campus.get(people))
+
+    place.active = False
+    db.commit()
+    assert who_is(campus.open("ada", link)) == "ada"
+    user.role = "instructor"
+    db.commit()
+    campus.launch("ada", link)
+    assert who_is(campus.browser) is None
+
+
+def test_a_linked_teacher_has_by_a_launch_only_the_rights_that_the_lms_gives(
+    sign_on, campus, link, db, instructor
+):
+    by_lms = campus.open("teacher", link)
+    by_lms.follow_redirects = True
+    sign_on.link(by_lms, "teacher")
+    succeeded(campus.open("teacher", link).get(f"{campus.api()}/members"))
+
+    elsewhere = make_course(db, instructor)
+    store(db, doubling("private"), elsewhere.id)
+    user = db.scalars(select(Identity).filter_by(subject="teacher")).one().user
+    enrol(db, elsewhere, user, "instructor")
+    picker = campus.launch("teacher")
+    assert "problem/conv2d/" in picker.text and "problem/private/" not in picker.text
+    again = campus.browser.post("/lti/pick", data={"ticket": hidden(picker, "ticket")})
+    assert "problem/conv2d/" in again.text and "problem/private/" not in again.text
+
+
+def test_an_lms_accounts_password_and_tokens_gain_no_staff_place(
+    sign_on, campus, link, db, instructor, make_user, client_for
+):
+    sign_on.link(client_for(user := make_user("ada")), "ada")
+    enrol(db, make_course(db, instructor), user, "assistant")
+    by_lms = campus.open("ada", link)
+    by_lms.follow_redirects = True
+    succeeded(by_lms.put("/api/v1/me/password", json={"new": PASSWORD}))
+    assert "staff of a course" in sign_on.prove(by_lms, "ada", current=PASSWORD).text
+    succeeded(client_for(user).put("/api/v1/me/password", json={"new": PASSWORD}))
+    sign_on.link(by_lms, "ada", current=PASSWORD)
+    assert who_is(by_lms) == "ada"
 
 
 def test_a_password_account_outlives_one_that_sign_on_made(world, sign_on, db, client_for, site):

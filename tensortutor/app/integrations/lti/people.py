@@ -89,6 +89,15 @@ def is_staff(session: Session, context: Context, subject: str) -> bool:
     return role not in (None, CourseRole.STUDENT)
 
 
+def was_made_for(platform_id: int, user: User) -> bool:
+    """If not, they linked it with the account that was."""
+    return user.username.startswith(_username_start(platform_id))
+
+
+def _username_start(platform_id: int) -> str:
+    return f"lms{platform_id}-"
+
+
 def _accounts(session: Session, platform_id: int, people: Sequence[Person]) -> dict[str, User]:
     query = select(Identity).filter_by(platform_id=platform_id).options(joinedload(Identity.user))
     found = session.scalars(query.where(Identity.subject.in_(each.subject for each in people)))
@@ -97,7 +106,7 @@ def _accounts(session: Session, platform_id: int, people: Sequence[Person]) -> d
         if person.subject not in users:
             # With no email: sign-in takes an address to mean the oldest account that has it.
             tag = secrets.token_hex(6)
-            user = new_user(f"lms{platform_id}-{tag}", name=f"LMS user {tag[:6]}")
+            user = new_user(_username_start(platform_id) + tag, name=f"LMS user {tag[:6]}")
             session.add(Identity(platform_id=platform_id, subject=person.subject, user=user))
             users[person.subject] = user
     session.flush()

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from tensortutor.app.accounts.models import User
 from tensortutor.app.core.errors import Invalid
-from tensortutor.app.courses.access import Access, enter
+from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import CourseRole
 from tensortutor.app.grades.assignments.finding import visible_assignments
 from tensortutor.app.grades.visibility import problems_for_course
@@ -20,6 +20,7 @@ from tensortutor.app.integrations.lti.claims import PickerSettings
 from tensortutor.app.integrations.lti.columns import describe_column
 from tensortutor.app.integrations.lti.contexts import context_of
 from tensortutor.app.integrations.lti.exercises import PROBLEM_POINTS, exercise_id
+from tensortutor.app.integrations.lti.rights import enter_by_lms
 from tensortutor.app.integrations.lti.tickets import Ticket
 from tensortutor.app.integrations.lti.vocabulary import CORE, DEEP_LINKING, VARIABLES
 from tensortutor.app.problems.models import Problem
@@ -70,7 +71,7 @@ class Picker:
         user = session.get(User, content["user"])
         if user is None or not user.active:
             raise PICKER.refused()
-        access = enter(session, user, content["course"])
+        access = enter_by_lms(session, user, context_of(session, content["course"]))
         return cls(access, content["deployment"], PickerSettings(**content["settings"]))
 
     def choices(self, session: Session) -> Iterator[Choice]:

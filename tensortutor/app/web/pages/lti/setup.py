@@ -12,10 +12,10 @@ from tensortutor.app.core.errors import AppError, Invalid
 from tensortutor.app.core.fields import Typed
 from tensortutor.app.core.rendering import render
 from tensortutor.app.core.site import Db
-from tensortutor.app.courses.access import enter
 from tensortutor.app.courses.models import CourseRole
 from tensortutor.app.integrations.lti import contexts, registration
 from tensortutor.app.integrations.lti.picking import Picker
+from tensortutor.app.integrations.lti.rights import enter_by_lms
 from tensortutor.app.integrations.lti.schemas import ToolAddresses
 from tensortutor.app.sign_in.permissions import Unchecked
 from tensortutor.app.web.pages.lti.entrance import entrance_router
@@ -91,5 +91,5 @@ def connect(
         db.rollback()
         return show_picker(request, db, picker, error)
     db.commit()
-    access = enter(db, picker.access.user, context.course_id)
+    access = enter_by_lms(db, picker.access.user, context)
     return show_picker(request, db, replace(picker, access=access))
