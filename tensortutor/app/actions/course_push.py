@@ -19,6 +19,7 @@ from tensortutor.app.grades.assignments.models import Assignment
 from tensortutor.app.grades.gradebook.falls import count_falls
 from tensortutor.app.integrations.course_files.differences import (
     changes_to,
+    code_note,
     outline_changes,
     pair_up,
 )
@@ -28,7 +29,11 @@ from tensortutor.app.integrations.course_files.reading import (
     WantedCourse,
     read_course,
 )
-from tensortutor.app.integrations.course_files.risks import terms_by_group, warning_for
+from tensortutor.app.integrations.course_files.risks import (
+    Before,
+    warning_for_added,
+    warning_of_double,
+)
 from tensortutor.app.integrations.course_files.schemas import Change, Push, Pushed
 from tensortutor.app.integrations.course_files.source import COURSE_FILE, Source, did_you_mean
 from tensortutor.app.integrations.course_files.writing import inline
@@ -53,7 +58,8 @@ def push_course(session: Session, access: Access, push: Push) -> Pushed:
     changes += _push_outline(session, access, wanted.outline)
     present = _assignments(session, access)
     pairs = pair_up(wanted.assignments, present)
-    kept = [each.title for each in present if each not in pairs.values()]
+    others = [each for each in present if each not in pairs.values()]
+    kept = [each.title for each in others]
     _check_renamed(source, wanted, kept)
     for number, assignment in pairs.items():
         try:
@@ -64,7 +70,10 @@ def push_course(session: Session, access: Access, push: Push) -> Pushed:
             source.fault(("assignments", number), error.detail)
             source.check()
         if made:
-            changes.append(made.model_copy(update={"lowered": falls.get(number, 0)}))
+            double = "" if assignment else warning_of_double(wanted.assignments[number], others)
+            made.warning = f"{made.warning} {double}".strip()
+            made.lowered = falls.get(number, 0)
+            changes.append(made)
         session.flush()
 
     pushed = Pushed(changes=changes, lowered=sum(each.lowered for each in changes), kept=kept)
@@ -154,17 +163,17 @@ def _push_assignment(
         made = assignments.create(
             session, access, wanted.model_copy(update={"problems": published})
         )
-        return Change(action="add", what=f"{made.title}, which opens {_opening(made)}")
+        what = f"{made.title}, which opens {_opening(made)}{code_note(wanted)}"
+        return Change(action="add", what=what, warning=warning_for_added(made))
     changes, notes = changes_to(assignment, wanted)
     what = f"{assignment.title}: {'; '.join(notes)}" if notes else assignment.title
     if not (notes or restored):
         return None
-    groups = {*assignment.group_dates, *wanted.group_dates}
-    changed, before = set(changes.model_fields_set), terms_by_group(assignment, groups)
+    changed, before = set(changes.model_fields_set), Before(session, assignment, wanted)
     if notes:
         changes.problems = changes.problems and published
         assignments.change(session, access, assignment.id, changes)
-    warning = warning_for(session, assignment, changed, before, terms_by_group(assignment, groups))
+    warning = (warning_for_added(assignment) if restored else "") or before.warning(changed)
     return Change(action="restore" if restored else "change", what=what, warning=warning)
 
 

@@ -105,17 +105,17 @@ def is_kept_from_outsider(session: Session, user: User, problem: Problem) -> boo
         return True
     # It is the whole server's, so it is kept only while some course keeps it.
     holding = select(Assignment).join(AssignedProblem).filter_by(problem_id=problem.id)
-    return any(_withheld(session, each) for each in session.scalars(holding.where(IS_ASSIGNED)))
+    return any(why_withheld(session, each) for each in session.scalars(holding.where(IS_ASSIGNED)))
 
 
 def _refusal(session: Session, own: StudentProblem) -> str:
     assignment = own.assigned.assignment
     if assignment.solutions is not Release.NEVER and not own.terms.is_closed(now()):
         return "Your course has assigned this problem, so its solution is hidden for now."
-    return _withheld(session, assignment)
+    return why_withheld(session, assignment)
 
 
-def _withheld(session: Session, assignment: Assignment) -> str:
+def why_withheld(session: Session, assignment: Assignment) -> str:
     """Why the class as a whole may not have its solutions: one who has them can pass them on."""
     if assignment.solutions is Release.NEVER:
         return "Your course does not release the solution to this problem."

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tensortutor.app.core.database import now
 from tests.support.commands import follow, run
 from tests.support.doubling import RIGHT
 
@@ -19,12 +20,14 @@ def server(tmp_path, monkeypatch, live_server, instructor, secret_for):
 
 
 def test_the_page_works_as_written_and_the_copy_takes_the_same_folder(course):
-    follow(PAGE)
+    # Once its dates are past, a push rightly warns.
+    year = now().year + 1
+    follow(PAGE.replace("2027", str(year)))
     assert "--course: 1 (Deep Learning, spring), 2 (" in run("push").err
     assert "--overwrite" in run("export-course", "--course", 2).err
-    assert "2027-03-01" in Path("course.toml").read_text()
+    assert f"{year}-03-01" in Path("course.toml").read_text()
     assert run("export-course", "--course", 2, "--overwrite").code == 0
-    assert "opens_at = 2027-08-30T09:00:00" in Path("course.toml").read_text()
+    assert f"opens_at = {year}-08-30T09:00:00" in Path("course.toml").read_text()
     pushed = run("push", "--course", 2)
     assert (pushed.code, pushed.out.count("unchanged")) == (0, 2), pushed.out
 

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tensortutor.app.courses.times import NO_DATE_YET
 from tensortutor.app.problems.versions import store
 from tests.support.course_files import OUTLINE, push
@@ -16,6 +18,22 @@ def entry(title="Homework", more="", problems='["double"]'):
 
 def pushed(room, text, **options):
     return succeeded(push(room.teacher, room.course, text, **options))
+
+
+def dates(opens, due):
+    return f"opens_at = {in_days(opens).date()}\ndue_at = {in_days(due).date()}\n"
+
+
+@pytest.fixture
+def assert_stopped(site, room):
+    def check(text, warning):
+        before = all_rows(site)
+        [change] = pushed(room, text, dry_run=True)["changes"]
+        assert warning in change["warning"]
+        assert warning in push(room.teacher, room.course, text).json()["detail"]
+        assert all_rows(site) == before
+
+    return check
 
 
 def listed(room):
@@ -52,7 +70,7 @@ def test_an_export_changes_nothing_and_builds_the_same_course_again(db, site, ro
     assert all_rows(site) == before
 
     other = f"/api/v1/courses/{make_course(db, instructor, 'Other').id}"
-    succeeded(room.teacher.put(f"{other}/files", json=exported))
+    succeeded(room.teacher.put(f"{other}/files", json=exported | {"allow_lower": True}))
     copy = succeeded(room.teacher.post(f"{room.api}/copy", json={"title": room.course.title}))
     for api in (other, f"/api/v1/courses/{copy['id']}"):
         again = succeeded(room.teacher.get(f"{api}/files"))
@@ -95,7 +113,8 @@ def test_a_part_that_a_new_version_has_marked_by_hand_lowers_nothing(db, room):
 
 
 def test_renumbering_keeps_each_assignment_and_the_exam_its_code(room):
-    pushed(room, entry("1") + entry("2", "exam = { minutes = 5, code = 'owl' }"))
+    exam = entry("2", "exam = { minutes = 5, code = 'owl' }")
+    pushed(room, entry("1") + exam, allow_lower=True)
     text = entry("1") + entry("2", "was = '1'") + entry("3", "was = '2'\nexam.minutes = 6")
     assert "owl" not in str(pushed(room, text))
     assert [(each["title"], each["exam"]) for each in listed(room)] == [
@@ -125,17 +144,7 @@ def test_a_due_time_does_not_open_one_that_has_no_date_yet(room):
     assert "assignments[1].opens_at: Give it a time" in refused.json()["detail"]
 
 
-def test_an_outdated_file_closes_nothing_and_gives_away_no_exam_unasked(site, room):
-    def dates(opens, due):
-        return f"opens_at = {in_days(opens).date()}\ndue_at = {in_days(due).date()}\n"
-
-    def assert_stopped(text, warning):
-        before = all_rows(site)
-        [change] = pushed(room, text, dry_run=True)["changes"]
-        assert warning in change["warning"]
-        assert warning in push(room.teacher, room.course, text).json()["detail"]
-        assert all_rows(site) == before
-
+def test_an_outdated_file_closes_nothing_and_gives_away_no_exam_unasked(room, assert_stopped):
     pushed(room, entry(more=dates(20, 30)))
     assert_stopped(entry(more=dates(-162, -152)), "closes at once")
     pushed(room, entry(more=dates(-9, 3)))
@@ -145,7 +154,7 @@ def test_an_outdated_file_closes_nothing_and_gives_away_no_exam_unasked(site, ro
     assert_stopped(entry(more=dates(-9, -3)), "closes at once")
 
     hour = "exam.minutes = 60\n"
-    pushed(room, entry("Exam", dates(5, 6) + hour))
+    pushed(room, entry("Exam", dates(5, 6) + hour), allow_lower=True)
     assert_stopped(entry("Exam", dates(-2, 6) + hour), "opens at once")
     pushed(room, entry("Exam", dates(-2, 6) + hour), allow_lower=True)
     assert_stopped(entry("Exam", dates(-2, 6)), "no longer an exam")
@@ -154,11 +163,56 @@ def test_an_outdated_file_closes_nothing_and_gives_away_no_exam_unasked(site, ro
     assert pushed(room, entry("Exam", dates(-2, 6) + hour + "instructions = 'Hi'"))["changes"]
 
 
+def test_an_exported_exam_needs_a_code_in_the_next_course_too(db, room, instructor):
+    room.assign(opens=5, title="With", exam={"minutes": 5, "code": "owl"})
+    room.assign(opens=6, title="Without", exam={"minutes": 5})
+    exported = succeeded(room.teacher.get(f"{room.api}/files"))
+    other = f"/api/v1/courses/{make_course(db, instructor, 'Other').id}"
+
+    def codes_after_a_push():
+        said = room.teacher.put(f"{other}/files", json=exported).text
+        found = items(room.teacher.get(f"{other}/assignments"))
+        return {each["title"]: each["exam"]["code"] for each in found}, said
+
+    codes, said = codes_after_a_push()
+    assert codes["With"] not in (None, "owl") and codes["Without"] is None
+    assert codes["With"] not in said and "a new access code" in said and "no access code" in said
+    assert codes_after_a_push()[0] == codes
+    succeeded(room.teacher.patch(f"{other}/assignments/3", json={"exam": {"minutes": 5}}))
+    assert codes_after_a_push()[0]["With"] not in (None, "owl", codes["With"])
+
+
+def test_a_rename_on_either_side_adds_no_second_one_unasked(room, assert_stopped):
+    pushed(room, entry())
+    assert_stopped(entry("Week 1"), 'was = "Homework"')
+    succeeded(room.teacher.patch(f"{room.api}/assignments/1", json={"title": "Renamed"}))
+    assert_stopped(entry(problems='["conv2d", "double"]'), 'was = "Renamed"')
+    pushed(room, entry("Unrelated", problems='["conv2d"]'))
+    pushed(room, entry(more='was = "Renamed"') + entry("Second try"))
+    assert [each["title"] for each in listed(room)] == ["Homework", "Unrelated", "Second try"]
+
+
+def test_a_push_releases_no_solution_or_new_exam_unasked(room, assert_stopped):
+    over = dates(-9, -3)
+    assert_stopped(entry(more=over), "closed already")
+    assert_stopped(entry(more="exam.minutes = 5"), "opens at once")
+    pushed(room, entry(more=over + "solutions = 'never'"), allow_lower=True)
+    assert_stopped(entry(more=over), "solution of double")
+    pushed(room, entry(more=over), allow_lower=True)
+    assert_stopped(entry(more=over, problems='["double", "conv2d"]'), "solution of conv2d")
+    new = entry(more=over, problems='["double", "new"]')
+    [change] = pushed(room, new, dry_run=True, unpublished=["new"])["changes"]
+    assert "solution of new" in change["warning"]
+    assert pushed(room, entry(more=over + "instructions = 'Hi'"))["changes"]
+    succeeded(room.teacher.delete(f"{room.api}/assignments/1"))
+    assert_stopped(entry(more=over + "instructions = 'Hi'"), "closed already")
+
+
 def test_times_are_on_the_clock_of_the_file(room):
     text = "timezone = 'Europe/Berlin'\n" + entry(
         more="opens_at = 2025-03-01\ndue_at = 2025-04-01\ngroup_dates.B.due_at = '2025-04-02 18:00'"
     )
-    pushed(room, "\ufeff" + text.replace("\n", "\r\n"))
+    pushed(room, "\ufeff" + text.replace("\n", "\r\n"), allow_lower=True)
     [made] = listed(room)
     assert (made["opens_at"], made["due_at"], made["group_dates"]["B"]["due_at"]) == (
         "2025-02-28T23:00:00Z",

@@ -32,15 +32,14 @@ def pair_up(
 
 
 def changes_to(
-    assignment: Assignment, wanted: NewAssignment
+    assignment: Assignment, wanted: WantedAssignment
 ) -> tuple[AssignmentChanges, list[str]]:
     """Only what differs, and a note on each. A left-out opening or access code stays as it is."""
     present, zone = details_of(assignment), assignment.course.zone
     given = {name: getattr(wanted, name) for name in NewAssignment.model_fields}
     if wanted.opens_at is None and present.opens_at != NO_DATE_YET:
         del given["opens_at"]
-    if wanted.exam and present.exam and wanted.exam.code is None:
-        given["exam"] = wanted.exam.model_copy(update={"code": present.exam.code})
+    given["exam"] = wanted.exam_over(present.exam)
     old, new = present.model_dump(), present.model_copy(update=given).model_dump()
 
     def written(value: Any) -> str:
@@ -60,10 +59,19 @@ def changes_to(
         if before == after:
             return "a new access code"
         becomes = "now" if name == "opens_at" and not after else written(after)
+        if name == "exam" and not before:
+            becomes += code_note(wanted)
         return f"{name} from {written(before)} to {becomes}"
 
     changed = {name: given[name] for name in given if written(old[name]) != written(new[name])}
     return AssignmentChanges.model_construct(**changed), [note(name) for name in changed]
+
+
+def code_note(wanted: NewAssignment) -> str:
+    """For one that becomes an exam."""
+    if wanted.exam is None:
+        return ""
+    return ", with a new access code on its page" if wanted.exam.code else ", with no access code"
 
 
 def outline_changes(session: Session, course_id: int, wanted: WantedOutline) -> Iterator[Change]:

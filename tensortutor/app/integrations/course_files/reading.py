@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from tensortutor.app.core.fields import Line
+from tensortutor.app.courses.invitations import new_join_code
 from tensortutor.app.courses.schemas import CourseChanges
 from tensortutor.app.courses.times import NO_DATE_YET
-from tensortutor.app.grades.assignments.schemas import NewAssignment
+from tensortutor.app.grades.assignments.schemas import Exam, NewAssignment
 from tensortutor.app.integrations.course_files.outline import OpenFile, WantedOutline, read_outline
 from tensortutor.app.integrations.course_files.source import Source
 
@@ -20,6 +21,25 @@ WAITING = "no date yet"
 class WantedAssignment(NewAssignment):
     # Its title so far, to rename it.
     was: Line | None = Field(default=None, exclude=True)
+    _asks_for_any_code: bool = PrivateAttr(default=False)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _draw_a_code(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """`code = true` asks for an access code and keeps it out of git."""
+        exam = given.get("exam") if isinstance(given, dict) else None
+        if not (isinstance(exam, dict) and exam.get("code") is True):
+            return validate(given)
+        wanted = validate(given | {"exam": exam | {"code": new_join_code()}})
+        wanted._asks_for_any_code = True
+        return wanted
+
+    def exam_over(self, present: Exam | None) -> Exam | None:
+        """The code that an exam has stays, unless the file spells out another."""
+        kept = present and present.code
+        if self.exam and kept and (self._asks_for_any_code or self.exam.code is None):
+            return self.exam.model_copy(update={"code": kept})
+        return self.exam
 
 
 class _Keys(CourseChanges):

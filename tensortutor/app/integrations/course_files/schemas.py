@@ -36,7 +36,7 @@ class Change(BaseModel):
     action: Literal["add", "change", "remove", "restore"]
     what: str = Field(examples=["Homework 1: attempt_limit from 5 to 3"])
     lowered: int = Field(default=0, description="How many grades it lowers or removes.")
-    warning: str = Field(default="", description="What else it does that cannot be undone.")
+    warning: str = Field(default="", description="What else it does that may not be meant.")
 
 
 class Pushed(BaseModel):

@@ -51,8 +51,10 @@ def details_of(assignment: Assignment) -> NewAssignment:
 
 
 def entry_of(details: NewAssignment) -> dict[str, Any]:
-    """Without the defaults. An exam's code stays out of git."""
-    given = details.model_dump(exclude_defaults=True, exclude={"exam": {"code"}, "problems": True})
+    """Without the defaults. An exam's code stays out of git, which learns only that it has one."""
+    given = details.model_dump(exclude_defaults=True, exclude={"problems"})
+    if details.exam:
+        given["exam"]["code"] = True if details.exam.code else None
     return {"title": details.title, **given, **details.model_dump(include={"problems"})}
 
 
