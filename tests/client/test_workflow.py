@@ -18,6 +18,7 @@ from tests.support.doubling import RIGHT, doubling
 from tests.support.grading import notebook_of
 from tests.support.kernel import running_kernel
 from tests.support.parts import in_parts
+from tests.support.responses import succeeded
 from tests.support.server import free_port, serving, wait_until
 from tests.support.with_data import DATA, with_data
 
@@ -108,6 +109,22 @@ def test_a_limited_attempt_is_spent_only_when_the_student_agrees(
     assert "Submitted" in connected.run("check('double')", "y").text
     assert "no attempts left" in connected.run("check('double', submit=True)").text
     assert verdicts(db) == ["passed"]
+
+
+def test_an_exam_takes_a_submission_and_says_that_its_result_is_hidden(
+    connected, live_server, db, student, instructor, token
+):
+    course = make_course(db, instructor)
+    enrol(db, course, student)
+    store(db, doubling())
+    exam = assign(db, course, "double", exam={"minutes": 60})
+    headers = {"Authorization": f"Bearer {token}"}
+    succeeded(httpx.post(f"{live_server}/api/v1{exam.path}/start", headers=headers))
+    assert "Connected" in connected.run(f"connect('{live_server}')\n{RIGHT}").text
+    assert "Not submitted" in connected.run("check('double', submit=False)").text
+    output = connected.run("check('double')")
+    assert not output.error and "hidden until staff release" in output.text
+    wait_until(lambda: verdicts(db) == ["passed"])
 
 
 def test_a_counterexample_is_shown_as_a_page_and_as_text(connected):
