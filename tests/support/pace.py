@@ -1,10 +1,14 @@
 """A pytest plugin that shortens a run, and changes nothing that a test checks."""
 
+import compileall
 import gc
-from functools import cache
+from functools import cache, partial
 
 import pytest
+from sqlalchemy import create_engine
+from sqlalchemy.util import LRUCache
 
+from tensortutor.app.core import database
 from tensortutor.app.problems import builtins
 from tensortutor.grader.protocol.package import BUILT_IN_ROOT, read_all
 
@@ -17,6 +21,13 @@ LONGEST_FIRST = (
     "tests/browser/",
     "tests/grader/",
 )
+
+
+def pytest_sessionstart(session):
+    """With PYTHONDONTWRITEBYTECODE set, each of a hundred commands would compile all our code."""
+    if not hasattr(session.config, "workerinput"):
+        for package in ("app", "client", "grader"):
+            compileall.compile_dir(BUILT_IN_ROOT / package, quiet=1, workers=0)
 
 
 def pytest_collection_modifyitems(items):
@@ -43,4 +54,23 @@ def built_ins_read_once():
             "read_all",
             lambda root: (shipped if root == BUILT_IN_ROOT else read_all)(root),
         )
+        yield
+
+
+class SharedStatements(LRUCache):
+    """SQLAlchemy's keys start with the engine's own dialect object. Here its kind is enough."""
+
+    def get(self, key, default=None):
+        return super().get((type(key[0]), *key[1:]), default)
+
+    def __setitem__(self, key, value):
+        super().__setitem__((type(key[0]), *key[1:]), value)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """Each test has an engine of its own, which would compile every statement again."""
+    sharing = partial(create_engine, execution_options={"compiled_cache": SharedStatements(5000)})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", sharing)
         yield
