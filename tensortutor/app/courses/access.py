@@ -20,8 +20,8 @@ class Access:
     user: User
     role: CourseRole
     member: Member | None
-    # They call with a token that is limited to this course, so their others are out of reach.
-    by_course_token: bool = False
+    # Their token or LMS launch is for this course, so their others are out of reach.
+    is_limited_to_course: bool = False
     # The one group that they have asked to see.
     group: str | None = None
 

@@ -73,11 +73,13 @@ def refuse_spoiler(session: Session, user: User, problem: Problem) -> None:
 
 def assignments_hiding(session: Session, user: User, problem: Problem) -> list[Assignment]:
     """The user's that hold this problem, or one that its solution solves, and do not release it."""
+    theirs = assigned_to(session, user.id)
+    problems = select(Problem).where(Problem.id.in_({own.assigned.problem_id for own in theirs}))
+    solved = {each.id for each in session.scalars(problems) if _solves(problem, each)}
     return [
         own.assigned.assignment
-        for own in assigned_to(session, user.id)
-        if own.assigned.problem_id == problem.id or _solves(problem, own.assigned.problem)
-        if _refusal(session, own)
+        for own in theirs
+        if own.assigned.problem_id in (problem.id, *solved) and _refusal(session, own)
     ]
 
 

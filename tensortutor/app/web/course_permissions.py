@@ -20,7 +20,7 @@ def in_course(scope: Scope, role: CourseRole = CourseRole.STUDENT) -> Any:
 
     def check(course_id: Id, db: Db, caller: Annotated[Caller, allow(scope)]) -> Access:
         access = enter(db, caller.user, course_id, role)
-        return replace(access, by_course_token=caller.course_id is not None)
+        return replace(access, is_limited_to_course=caller.course_id is not None)
 
     return Depends(check)
 

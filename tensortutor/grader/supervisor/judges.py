@@ -20,7 +20,7 @@ from tensortutor.grader.supervisor.memory import is_half_free
 from tensortutor.grader.supervisor.process import Jail, JailExited, JailMisbehaved
 from tensortutor.grader.supervisor.zygote import Zygote
 
-# Starting a judge costs as much as several verdicts, and keeping one about 10 MB. More than the
+# Starting a judge costs as much as several verdicts, and keeping one about 25 MB. More than the
 # fewest are kept only while they are in use and there is memory to spare.
 _FEWEST_KEPT, _MOST_KEPT = 12, 96
 _IN_USE_SECONDS = 300

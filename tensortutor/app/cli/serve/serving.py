@@ -65,7 +65,7 @@ class _Server(uvicorn.Server):
         # One page of a gradebook makes more objects than the default allows between collections.
         gc.set_threshold(20_000)
         # Beside a thread that computes, a request waits this long after each of its queries.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.001)
         if link:
             print(f"\nOpen this link to sign in as the admin. It works once:\n\n  {link.url}\n")
         print(f"TensorTutor is serving at {self.origin}. Ctrl+C stops it.", flush=True)

@@ -13,7 +13,7 @@ _INSTRUCTS = and_(Member.role == CourseRole.INSTRUCTOR, Member.active)
 
 def may_assign(access: Access) -> ColumnElement[bool]:
     """An instructor may bring their problems from their other courses, and only they may."""
-    if access.by_course_token:
+    if access.is_limited_to_course:
         return is_within(access.course.id)
     taught = select(Member.course_id).where(Member.user_id == access.user.id, _INSTRUCTS)
     return or_(is_within(access.course.id), owned_by(taught))

@@ -1,5 +1,7 @@
 """How many grades a change to an assignment would lower. It only reads, so nobody waits for it."""
 
+from datetime import datetime
+
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
@@ -10,6 +12,7 @@ from tensortutor.app.grades.assignments.schemas import AssignmentChanges
 from tensortutor.app.grades.gradebook.computing import GradeInputs
 from tensortutor.app.grades.gradebook.models import POINTS, StoredGrade
 from tensortutor.app.grades.rubrics.models import HandMark, HandPart
+from tensortutor.app.submissions.models import Submission
 
 
 def count_falls(session: Session, assignment: Assignment, changes: AssignmentChanges) -> int:
@@ -22,10 +25,9 @@ def count_falls(session: Session, assignment: Assignment, changes: AssignmentCha
         for name, value in settings_of(changes).items()
         if name not in NOT_ABOUT_GRADES and value != getattr(assignment, name)
     }
-    was_due, is_due = assignment.due_at, new.get("due_at")
-    # The commonest change, and one under which all work earns at least as much.
-    only_later = len(new) == 1 and was_due and is_due and is_due > was_due
-    before = {each: _earned(session, each) for each in kept if new and not only_later}
+    # The commonest change. Work from before the new deadline earns at least as much as it did.
+    after = new.get("due_at") if len(new) == 1 and not assignment.exam else None
+    before = {each: _earned(session, each, after) for each in kept if new}
     with session.no_autoflush:
         for name, value in new.items():
             setattr(assignment, name, value)
@@ -37,13 +39,20 @@ def count_falls(session: Session, assignment: Assignment, changes: AssignmentCha
     return falls
 
 
-def _earned(session: Session, assigned: AssignedProblem) -> dict[int, float]:
-    """The points of each member who has some, or will once their marks are released."""
+def _earned(
+    session: Session, assigned: AssignedProblem, after: datetime | None = None
+) -> dict[int, float]:
+    """The points of each member who has some, or will once their marks are released.
+
+    With `after`, only of those who sent work after then.
+    """
+    senders = select(Submission.user_id).filter_by(problem_id=assigned.problem_id)
+    who = [Member.user_id.in_(senders.where(Submission.received_at > after))] if after else []
     stored = select(StoredGrade.member_id, POINTS).join(StoredGrade.member)
     stored = stored.where(StoredGrade.assigned_id == assigned.id, POINTS > 0, IS_ACTIVE_STUDENT)
-    earned = dict(session.execute(stored).all())
+    earned = dict(session.execute(stored.where(*who)).all())
     if not assigned.assignment.released_at and (
-        marked := session.scalars(marked_in(assigned)).all()
+        marked := session.scalars(marked_in(assigned).where(*who)).all()
     ):
         inputs = GradeInputs(session, [assigned], marked)
         earned |= {each: inputs.points_on_release(assigned, each) for each in marked}

@@ -17,7 +17,9 @@ from tensortutor.app.integrations.lti.people import was_made_for
 def enter_by_lms(session: Session, user: User, context: Context) -> Access:
     """Where the LMS may not have the whole account, it reaches what a course's token would."""
     access = enter(session, user, context.course_id)
-    return replace(access, by_course_token=needs_own_sign_in(session, context.platform_id, user))
+    return replace(
+        access, is_limited_to_course=needs_own_sign_in(session, context.platform_id, user)
+    )
 
 
 def needs_own_sign_in(session: Session, platform_id: int, user: User) -> bool:
