@@ -10,7 +10,7 @@ from tensortutor.app.accounts.models import User
 from tensortutor.app.core.database import now
 from tensortutor.app.courses.models import IS_ACTIVE_STUDENT, Member
 from tensortutor.app.grades.assignments.models import AssignedProblem, Assignment, Sitting
-from tensortutor.app.grades.assignments.own_terms import exams_started, terms_where
+from tensortutor.app.grades.assignments.own_terms import exams_started, terms_in, terms_where
 from tensortutor.app.grades.assignments.terms import Terms
 from tensortutor.app.problems.models import Problem
 from tensortutor.app.submissions.models import Submission
@@ -55,19 +55,13 @@ def hidden_exams(session: Session, user: User) -> set[int]:
 
 def hidden_from(session: Session, assignment: Assignment, *who: ColumnElement[bool]) -> set[int]:
     """The members whose results in it must not leave the server yet."""
-    theirs = terms_where(session, Assignment.id == assignment.id, *who) if assignment.exam else ()
-    return {
-        member.id for _, member, terms in theirs if not terms.is_released or terms.is_open(now())
-    }
+    theirs = terms_in(session, assignment, *who) if assignment.exam else {}
+    return {each for each, terms in theirs.items() if not terms.is_released or terms.is_open(now())}
 
 
 def count_unfinished(session: Session, assignment: Assignment) -> int:
-    theirs = (
-        terms_where(session, Assignment.id == assignment.id, IS_ACTIVE_STUDENT)
-        if assignment.exam
-        else ()
-    )
-    return sum(not terms.is_closed(now()) for *_, terms in theirs)
+    theirs = terms_in(session, assignment, IS_ACTIVE_STUDENT) if assignment.exam else {}
+    return sum(not terms.is_closed(now()) for terms in theirs.values())
 
 
 def uncollected(session: Session) -> Iterator[tuple[Assignment, Member, Terms]]:

@@ -91,6 +91,16 @@ def test_a_change_that_lowers_grades_is_counted_first(room, make_user):
     assert room.points() == [None, None]
 
 
+@pytest.mark.parametrize(("due", "lowered"), [(-1, None), (-3, 1), (-6, 2)])
+def test_an_earlier_deadline_counts_those_who_needed_the_time(room, make_user, due, lowered):
+    homework = room.assign(due=None)
+    room.sent(RIGHT, -5)
+    room.sent(RIGHT, -2)
+    room.sent(RIGHT, -2, user=enrol(room.db, room.course, make_user()).user)
+    moved = {"due_at": in_days(due).isoformat(), "allow_lower": False}
+    assert room.teacher.patch(homework, json=moved).json().get("lowered") == lowered
+
+
 def test_a_mistyped_id_gives_no_classmate_the_account(room, make_user, client_for):
     user = make_user(name="Sample Typist")
     typed = {"code": room.course.join_code, "email": "typist@example.edu", "student_id": "1002"}

@@ -1,6 +1,7 @@
 """Reads the terms of assignments for particular students."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
@@ -66,15 +67,22 @@ def terms_of(session: Session, assignment: Assignment, member: Member) -> Terms:
     return terms
 
 
+def terms_in(
+    session: Session, assignment: Assignment, *who: ColumnElement[bool]
+) -> dict[int, Terms]:
+    """By member id. Most of a class have the same, which are worked out once."""
+    rows = session.execute(pairs(Member.id).where(Assignment.id == assignment.id, *who))
+    terms = cache(assignment.terms)
+    return {member_id: terms(assignment.relevant(OwnTerms(*own))) for member_id, *own in rows}
+
+
 def class_terms(session: Session, assignment: Assignment) -> Iterator[Terms]:
     """Those of the class, of each group with its own dates, and of each student with their own."""
     yield assignment.terms()
     for group in assignment.group_dates:
         yield assignment.terms_for(group)
     own = or_(Extension.member_id.is_not(None), Sitting.member_id.is_not(None))
-    query = pairs(Member.id).where(Assignment.id == assignment.id, IS_ACTIVE_STUDENT, own)
-    for row in session.execute(query).all():
-        yield assignment.terms(OwnTerms(*row[1:]))
+    yield from terms_in(session, assignment, IS_ACTIVE_STUDENT, own).values()
 
 
 def _read(session: Session, query: Select[*tuple[Any, ...]], **ids: int) -> Iterator[MemberTerms]:

@@ -15,7 +15,7 @@ from tensortutor.app.courses.access import Access, find_student
 from tensortutor.app.courses.models import Member
 from tensortutor.app.grades.assignments.finding import find_assignment
 from tensortutor.app.grades.assignments.models import Assignment, Sitting
-from tensortutor.app.grades.assignments.own_terms import terms_of, terms_where
+from tensortutor.app.grades.assignments.own_terms import terms_in, terms_of
 from tensortutor.app.grades.assignments.terms import Terms
 from tensortutor.app.grades.exams import current_exam
 from tensortutor.app.grades.gradebook.table import students
@@ -102,8 +102,11 @@ def read_running_exam(db: Db, caller: Reader) -> SittingOut:
 @router.get(_ONE + "/sittings")
 def list_sittings(db: Db, access: ReadsGrades, assignment_id: Id) -> Page[SittingOut]:
     """Every student by name, with when they started if they have, all on one page."""
+    assignment = find_assignment(db, access, assignment_id)
+    members = db.scalars(students(access.cohort)).all()
+    terms = terms_in(db, assignment)
     return Page(
-        items=sittings_of(db, access, find_assignment(db, access, assignment_id)), next=None
+        items=[SittingOut.of(assignment, each, terms[each.id]) for each in members], next=None
     )
 
 
@@ -129,18 +132,6 @@ def hide_results(db: Db, access: Regrades, assignment_id: Id) -> None:
     """Take a release back. An exam's scores that an LMS has received stay there."""
     exams.release(db, access, find_assignment(db, access, assignment_id), False)
     db.commit()
-
-
-def sittings_of(
-    db: Db, access: Access, assignment: Assignment, search: str = ""
-) -> list[SittingOut]:
-    listed = (
-        students(access.cohort, search).with_only_columns(Member.id).order_by(None).correlate(None)
-    )
-    rows = terms_where(db, Assignment.id == assignment.id, Member.id.in_(listed))
-    return [
-        SittingOut.of(*row) for row in sorted(rows, key=lambda row: (row[1].sort_key, row[1].id))
-    ]
 
 
 def _student(access: Access) -> Member:

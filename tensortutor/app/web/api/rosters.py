@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from tensortutor.app.actions import courses
 from tensortutor.app.core.site import Db
@@ -11,15 +11,21 @@ from tensortutor.app.courses.rosters.reader import read_roster
 from tensortutor.app.courses.rosters.schemas import RosterOptions, RosterReport, TableOut
 from tensortutor.app.courses.rosters.table import FILE_BYTES, read_table
 from tensortutor.app.web.course_permissions import RunsCourse
+from tensortutor.app.web.long_json import as_long_json
 from tensortutor.app.web.uploads import FILE_BODY, Upload
 
 router = APIRouter(tags=["Members"])
 
 
-@router.post("/courses/{course_id}/roster", openapi_extra=FILE_BODY, max_body_size=FILE_BYTES)
+@router.post(
+    "/courses/{course_id}/roster",
+    response_model=RosterReport,
+    openapi_extra=FILE_BODY,
+    max_body_size=FILE_BYTES,
+)
 def import_roster(
     db: Db, access: RunsCourse, data: Upload, options: Annotated[RosterOptions, Query()]
-) -> RosterReport:
+) -> Response:
     """Enrol the students in an LMS export, a table or a list of emails, as text or xlsx.
 
     Importing twice changes nothing. A bad file changes nothing, and the error names its rows.
@@ -37,4 +43,4 @@ def import_roster(
         error.extra["table"] = TableOut.of(rows, layout)
         raise
     db.commit()
-    return RosterReport.of(rows, roster, plan, options)
+    return as_long_json(RosterReport.of(rows, roster, plan, options))
