@@ -2,7 +2,6 @@
 
 import os
 
-from tensortutor.grader.protocol.errors import UnreadableFile
 from tensortutor.grader.protocol.package import BUILT_IN_ROOT, ProblemPackage
 from tensortutor.grader.supervisor.process import Jail
 
@@ -17,16 +16,13 @@ def test_jails_rank_below_the_server_and_a_background_search_below_those(grader,
         # Priorities count only within a session, and Ctrl+C reaches a whole process group.
         assert os.getsid(jail._pid) == os.getsid(0)
         assert os.getpgid(jail._pid) != os.getpgid(0)
-        assert os.getpriority(os.PRIO_PROCESS, jail._pid) >= min(19, os.nice(0) + 1)
-        seen.add(os.sched_getscheduler(jail._pid))
-        if os.SCHED_IDLE in seen:
-            # There is no need to wait for an idle core.
-            raise UnreadableFile("Enough.")
+        seen.add(os.getpriority(os.PRIO_PROCESS, jail._pid))
         send(jail, message)
 
     monkeypatch.setattr(Jail, "send", watch)
     report = grader.grade(RELU, WRONG, 1)
-    assert (report.verdict, seen) == ("failed", {os.SCHED_OTHER})
+    assert (report.verdict, seen) == ("failed", {min(19, os.nice(0) + 7)})
     seen.clear()
-    grader.locate(RELU, WRONG, 1, report, in_background=True)
-    assert seen == {os.SCHED_IDLE}
+    # Code without the entry point, so that the search need not wait long for a core.
+    grader.locate(RELU, "", 1, report, in_background=True)
+    assert seen == {19}

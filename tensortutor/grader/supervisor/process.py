@@ -30,6 +30,7 @@ _WALL_SECONDS = 900.0
 _MOST_IMPORTS = 3000
 _MOST_IMPORTED_BYTES = 64 * 1024 * 1024
 _MOST_UNREAD_BYTES = 64 * 1024 * 1024
+_LOWEST_PRIORITY = 19
 _HELLO: Decoder[object] = Decoder(Hello | ImportRequest)
 
 
@@ -153,10 +154,10 @@ class Jail:
         return not self._incoming and not self._poll.poll(0)
 
     def lower_priority(self) -> None:
-        """From now on it gives way at once to any other process of the server."""
+        """Beside another jail it then gets a fifteenth of a core, so a regrade cannot starve it."""
         if self._pid is not None:
             with contextlib.suppress(OSError):
-                os.sched_setscheduler(self._pid, os.SCHED_IDLE, os.sched_param(0))
+                os.setpriority(os.PRIO_PROCESS, self._pid, _LOWEST_PRIORITY)
 
     def ask_where(self) -> None:
         """A judge replies with a Fault that names the line which it is running."""
