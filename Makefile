@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP_INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
+PIP_INSTALL := $(BIN)/pip install --quiet --no-compile --constraint requirements.lock
+# What pip would do, but on every core. As there, a library's file that does not compile is no fault.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib || true
 ASSET_SOURCES := package-lock.json scripts/bundle.js \
 	$(shell find tensortutor/templates -type f ! -name '*.html')
 
@@ -50,9 +52,11 @@ $(BIN)/pip:
 .venv/.installed: .venv/.torch pyproject.toml $(ASSET_SOURCES)
 	@echo "Installing into .venv. The first time takes a few minutes."
 	$(PIP_INSTALL) --editable .
+	@$(COMPILE)
 	touch $@
 
 .venv/.installed-dev: .venv/.torch pyproject.toml
 	@echo "Installing into .venv, with the test tools. The first time takes a few minutes."
 	$(PIP_INSTALL) --editable '.[dev]'
+	@$(COMPILE)
 	touch $@ .venv/.installed

@@ -40,20 +40,11 @@ def output_of(*command, **options):
     return done.stdout.strip()
 
 
-def built_wheel(folder):
-    output_of(*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT)
-    return next(folder.glob("*.whl"))
-
-
-def git_address(_folder):
-    if not (ROOT / ".git").exists():
-        pytest.skip("This copy of the project is not a git repository.")
-    return f"git+{ROOT.as_uri()}"
-
-
-def install(source, folder):
+def install(folder):
     """A new environment that borrows our dependencies, torch among them, but not our checkout."""
     venv.create(folder, symlinks=True)
+    # Either way, pip builds a wheel. A clone also shows that every file it needs is committed.
+    source = f"git+{ROOT.as_uri()}" if (ROOT / ".git").exists() else ROOT
     output_of(*PIP, "--python", folder / "bin/python", "install", "--no-deps", source)
     borrowed = [path for path in sys.path if Path(path).name == "site-packages"]
     own = Path(sysconfig.get_path("purelib", vars={"base": folder}))
@@ -72,9 +63,8 @@ def someones_project(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("source", [built_wheel, git_address])
-def test_an_installed_copy_grades_and_serves(source, tmp_path, someones_project):
-    command = install(source(tmp_path), tmp_path / "venv")
+def test_an_installed_copy_grades_and_serves(tmp_path, someones_project):
+    command = install(tmp_path / "venv")
     settings = {"DATA": tmp_path / "data"}
     there = {"cwd": someones_project, "env": environment_with(settings)}
 
