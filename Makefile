@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/pip install --quiet --no-compile --constraint requirements.lock
 # What pip would do, but on every core. As there, a library's file that does not compile is no fault.
-COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib || true
+COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib tensortutor/app tensortutor/grader || true
 ASSET_SOURCES := package-lock.json scripts/bundle.js \
 	$(shell find tensortutor/templates -type f ! -name '*.html')
 

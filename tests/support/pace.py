@@ -1,6 +1,5 @@
 """A pytest plugin that shortens a run, and changes nothing that a test checks."""
 
-import compileall
 import gc
 from functools import cache, partial
 
@@ -21,13 +20,6 @@ LONGEST_FIRST = (
     "tests/browser/",
     "tests/grader/",
 )
-
-
-def pytest_sessionstart(session):
-    """With PYTHONDONTWRITEBYTECODE set, each of a hundred commands would compile all our code."""
-    if not hasattr(session.config, "workerinput"):
-        for package in ("app", "client", "grader"):
-            compileall.compile_dir(BUILT_IN_ROOT / package, quiet=1, workers=0)
 
 
 def pytest_collection_modifyitems(items):
