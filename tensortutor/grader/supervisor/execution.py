@@ -27,6 +27,7 @@ from tensortutor.grader.protocol.messages import (
 )
 from tensortutor.grader.protocol.text import clip
 from tensortutor.grader.supervisor.process import (
+    TURN,
     Jail,
     JailExited,
     JailMisbehaved,
@@ -228,6 +229,8 @@ class Execution:
         budget.timeouts_in_a_row = (
             budget.timeouts_in_a_row + 1 if outcome.status == "timeout" else 0
         )
+        if outcome.status == "returned" and (turn := TURN.get()):
+            turn.note_result()
         if outcome.status == "memory":
             self._drop_jail()
         return outcome

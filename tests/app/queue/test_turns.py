@@ -55,6 +55,20 @@ def test_the_job_that_has_run_least_goes_first_and_background_work_last(machine)
     assert [each.is_over() for each in (old, background, new)] == [True, True, False]
 
 
+@pytest.mark.parametrize(("slices", "goes_first"), [(4, True), (12, False)])
+def test_time_that_led_to_results_counts_for_less(machine, slices, goes_first):
+    machine.job(slow=False)
+    loops = machine.job()
+    for _ in range(slices):
+        machine.now += SLICE_SECONDS
+        loops.note_result()
+        loops.is_over()
+    endless = machine.job()
+    machine.now += SLICE_SECONDS * 2.1
+    loops.note_result()
+    assert (loops.is_over(), endless.is_over()) == (not goes_first, goes_first)
+
+
 def test_newer_jobs_cannot_starve_the_oldest(machine):
     machine.job(slow=False)
     oldest, over = machine.job(live=False), Counter()
@@ -83,6 +97,9 @@ def test_a_paused_jail_is_stopped_and_its_pause_is_not_charged(grader, monkeypat
 
     class Sometimes:
         asked = 0
+
+        def note_result(self):
+            pass
 
         def is_over(self):
             self.asked += 1

@@ -1,8 +1,8 @@
 """Which of a machine's slow jobs run now. The others are paused, and lose nothing.
 
 Slow jobs get the cores that fast jobs leave, and always one. The job that has run least goes first,
-so a job that needs a little more than a fast one is not held up by endless loops. Priorities cannot
-do this: a process may lower its own but not raise it again, and at a low one it starves.
+and time that led to a result counts for less, so plain loops are not held up by endless ones.
+Priorities cannot do this: a process may lower its own but not raise it again.
 """
 
 import threading
@@ -13,6 +13,8 @@ from contextlib import contextmanager
 SLICE_SECONDS = 0.1
 # In one slice of so many the oldest job runs, so that no stream of newer ones can starve it.
 OLDEST_EVERY = 4
+# Not nothing, or a job with thousands of results would stay ahead of every newer one.
+SHARE_BEFORE_A_RESULT = 1 / 4
 # A job that has not asked for this long may be waiting for a lock that a paused job holds.
 BLOCKED_AFTER_SECONDS = 1.0
 
@@ -58,7 +60,7 @@ class Turn:
 
     def __init__(self, turns: Turns, live: bool) -> None:
         self._turns, self.live, self.is_slow = turns, live, False
-        self._ran = 0.0
+        self._ran = self._ran_until_result = 0.0
         self._since: float | None = turns.clock()
         self._asked = turns.clock()
 
@@ -70,7 +72,11 @@ class Turn:
         return self.is_running and now - self._asked > BLOCKED_AFTER_SECONDS
 
     def slices_run(self, now: float) -> float:
-        return (self._ran + (0 if self._since is None else now - self._since)) // SLICE_SECONDS
+        forgiven = self._ran_until_result * (1 - SHARE_BEFORE_A_RESULT)
+        return (self._seconds_run(now) - forgiven) // SLICE_SECONDS
+
+    def note_result(self) -> None:
+        self._ran_until_result = self._seconds_run(self._turns.clock())
 
     def is_over(self) -> bool:
         if not self.is_slow:
@@ -82,9 +88,11 @@ class Turn:
     def await_next(self) -> None:
         turns = self._turns
         with turns.changed:
-            assert self._since is not None
-            self._ran, self._since = self._ran + turns.clock() - self._since, None
+            self._ran, self._since = self._seconds_run(turns.clock()), None
             turns.changed.notify_all()
             while self not in turns.chosen():
                 turns.changed.wait(SLICE_SECONDS)
             self._since = self._asked = turns.clock()
+
+    def _seconds_run(self, now: float) -> float:
+        return self._ran + (0 if self._since is None else now - self._since)
