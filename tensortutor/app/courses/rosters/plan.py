@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tensortutor.app.core.gaps import with_gaps
 from tensortutor.app.courses.identity import search_form
 from tensortutor.app.courses.models import CourseRole, Member
 from tensortutor.app.courses.rosters.errors import bad_rows
@@ -54,7 +55,7 @@ def plan_import(roster: Roster, members: Sequence[Member]) -> Plan:
         for key in keys_of(member):
             index[key].append(member)
     steps, faults, row_of = [], [], dict[int, int]()
-    for person in roster.people:
+    for person in with_gaps(roster.people):
         try:
             found = _match(person, [each for key in keys_of(person) for each in index.get(key, [])])
             if found and row_of.setdefault(found.id, person.row) != person.row:

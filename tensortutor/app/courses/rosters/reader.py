@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from tensortutor.app.core.gaps import with_gaps
 from tensortutor.app.courses.identity import EMAIL
 from tensortutor.app.courses.rosters.enrolment import Enrolment, WordChoice
 from tensortutor.app.courses.rosters.errors import BadRoster, UnknownColumns, UnknownWords, bad_rows
@@ -54,7 +55,7 @@ def read_roster(rows: list[Row], choice: ColumnChoice, words: WordChoice | None 
 def _read_columns(rows: list[Row], roster: Roster) -> list[str]:
     header, columns = roster.layout.header, roster.layout.columns
     faults = []
-    for row in rows:
+    for row in with_gaps(rows):
         if row.number <= header.number or _repeats(header, row):
             continue
         if header.cells and any(row.cells[len(header.cells) :]):
@@ -77,7 +78,7 @@ def _repeats(header: Row, row: Row) -> bool:
 def _read_addresses(rows: list[Row], roster: Roster) -> list[str]:
     """A plain list, as typed or as copied from the To line of a message."""
     faults: list[str] = []
-    for row in rows:
+    for row in with_gaps(rows):
         text = ", ".join(filter(None, row.cells))
         if "@" not in text and not roster.people:
             roster.skipped.append(SkippedRow(row.number, "It holds no email address."))
@@ -113,7 +114,7 @@ def _merge_repeats(roster: Roster) -> list[str]:
     people: list[Person] = []
     place_of: dict[tuple[Field, str], int] = {}
     faults = []
-    for person in roster.people:
+    for person in with_gaps(roster.people):
         keys = keys_of(person)
         shared = next((key for key in keys if key in place_of), None)
         if shared is None:

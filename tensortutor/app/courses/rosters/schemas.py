@@ -3,6 +3,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tensortutor.app.core.gaps import with_gaps
 from tensortutor.app.courses.rosters.enrolment import WordChoice
 from tensortutor.app.courses.rosters.headings import System
 from tensortutor.app.courses.rosters.layout import ColumnChoice, Layout
@@ -95,7 +96,7 @@ class RosterReport(BaseModel):
             updated=actions["update"],
             unchanged=actions["unchanged"] + actions["staff"],
             dropped=len(plan.missing) if options.drop_missing else 0,
-            people=[PersonOut.of(step) for step in plan.steps],
+            people=[PersonOut.of(step) for step in with_gaps(plan.steps)],
             missing=[MemberOut.model_validate(member) for member in plan.missing],
             skipped=roster.skipped,
             table=TableOut.of(rows, roster.layout, roster.people[0].row),

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import openpyxl
 
+from tensortutor.app.core.gaps import with_gaps
 from tensortutor.app.courses.rosters.errors import BadRoster, NeedsEncoding
 from tensortutor.app.courses.rosters.headings import count_known
 from tensortutor.grader.protocol.decoding import UnknownEncoding, decode
@@ -117,7 +118,7 @@ def _shown(cell: Any) -> str:
 
 def _filled(table: Iterable[list[str]]) -> list[Row]:
     rows, size = [], 0
-    for number, cells in enumerate(table, start=1):
+    for number, cells in enumerate(with_gaps(table), start=1):
         if (size := size + len(cells)) > MOST_ROWS * MOST_COLUMNS:
             raise BadRoster("This sheet has too many cells. Copy the roster alone to a new one.")
         if len(cells) > MOST_COLUMNS:
