@@ -8,7 +8,8 @@ from tensortutor.grader.protocol.package import read_all
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    packages = [package for package in read_all()[0] if package.about.kind == "code"]
+    # One whose solution has trained weights would need them uploaded.
+    packages = [p for p in read_all()[0] if p.about.kind == "code" and not p.group("solution")]
     with bench.installation() as site:
         site.enrol(1)
         site.serve()
