@@ -13,10 +13,10 @@ from tensortutor.app.courses import audit, joining
 from tensortutor.app.courses.access import Access, find_student
 from tensortutor.app.courses.matches import CheckedMatch
 from tensortutor.app.courses.models import CourseRole, Member
+from tensortutor.app.grades.assignments.extensions import held_or_new
 from tensortutor.app.grades.assignments.models import (
     AssignedProblem,
     Assignment,
-    Extension,
     Sitting,
     SolutionRead,
 )
@@ -210,8 +210,7 @@ def _keep_attempts(session: Session, before: GradesBefore, kept: Member) -> None
     for assigned in before.problems:
         limit = assigned.assignment.attempt_limit
         if limit and (over := before.attempts_spent(assigned) - limit) > 0:
-            key = {"assignment_id": assigned.assignment_id, "member_id": kept.id}
-            extension = session.get(Extension, key) or Extension(**key, extra_attempts=0)
+            extension = held_or_new(session, assigned.assignment_id, kept)
             extension.extra_attempts = max(extension.extra_attempts, over)
             session.add(extension)
             session.flush()

@@ -4,10 +4,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tensortutor.app.courses.models import AuditEntry, Member
+from tensortutor.app.grades.assignments.extensions import held_or_new
 from tensortutor.app.grades.assignments.models import (
     AssignedProblem,
     Assignment,
-    Extension,
     OwnTerms,
 )
 from tensortutor.app.grades.assignments.own_terms import pairs
@@ -38,8 +38,7 @@ def keep_dates(session: Session, groups_before: dict[Member, list[str]]) -> None
 def _extend(
     session: Session, assignment: Assignment, member: Member, old: Terms, new: Terms
 ) -> None:
-    key = {"assignment_id": assignment.id, "member_id": member.id}
-    extension = session.get(Extension, key) or Extension(**key)
+    extension = held_or_new(session, assignment.id, member)
     due_at = old.due_at and new.due_at and max(old.due_at, new.due_at)
     # Only a window of their own can open sooner than their group's, or have no end.
     if old.opens_at < new.opens_at or due_at is None:

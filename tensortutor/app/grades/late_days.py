@@ -15,6 +15,7 @@ from tensortutor.app.courses import audit
 from tensortutor.app.courses.access import Access
 from tensortutor.app.courses.models import Member
 from tensortutor.app.courses.times import shown
+from tensortutor.app.grades.assignments.extensions import held_or_new
 from tensortutor.app.grades.assignments.finding import with_problems
 from tensortutor.app.grades.assignments.models import Assignment, Extension, OwnTerms
 from tensortutor.app.grades.assignments.terms import LateStep, Terms
@@ -65,8 +66,7 @@ def spend(
         raise Conflict(
             f"Late days left: {left}. Ask the course's staff for more time.", code="no-late-days"
         )
-    key = {"assignment_id": assignment.id, "member_id": member.id}
-    extension = session.get(Extension, key) or Extension(**key)
+    extension = held_or_new(session, assignment.id, member)
     extension.late_days_from = extension.late_days_from or due_at
     extension.due_at = _after(due_at, more, assignment)
     session.add(extension)

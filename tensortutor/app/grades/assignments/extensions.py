@@ -22,13 +22,18 @@ def extensions_of(assignment: Assignment, cohort: Cohort) -> Select[Any]:
     )
 
 
+def held_or_new(session: Session, assignment_id: int, member: Member) -> Extension:
+    """A new one gives nothing, and is the caller's to add."""
+    key = {"assignment_id": assignment_id, "member_id": member.id}
+    return session.get(Extension, key) or Extension(**key, extra_attempts=0)
+
+
 def grant(
     session: Session, access: Access, assignment: Assignment, member: Member, details: ExtensionIn
 ) -> Extension:
     """It replaces any that they have."""
     gains = _gains(assignment, member.groups, details)
-    key = {"assignment_id": assignment.id, "member_id": member.id}
-    extension = session.get(Extension, key) or Extension(**key)
+    extension = held_or_new(session, assignment.id, member)
     paid_from, paid_until = extension.late_days_from, extension.due_at
     extension.opens_at, extension.extra_attempts = details.opens_at, details.extra_attempts
     extension.due_at, extension.late_days_from = details.due_at, None
