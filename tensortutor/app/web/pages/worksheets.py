@@ -44,6 +44,8 @@ async def worksheet_page(
     assignment: Id | None = None,
 ) -> Response:
     def find_origin() -> Origin:
+        if not (assignment or user.exam_id):
+            return Origin()
         return origin_of(user, own_grades_on(db, user, find_problem(db, user, slug)), assignment)
 
     workbook = Workbook(db, queue, user, await run_in_threadpool(find_origin))

@@ -15,7 +15,6 @@ from tensortutor.app.courses.access import Access
 from tensortutor.app.integrations.lti import keys, login, overview
 from tensortutor.app.integrations.lti.models import Platform
 from tensortutor.app.integrations.lti.picking import Picker
-from tensortutor.app.integrations.lti.rights import needs_own_sign_in
 from tensortutor.app.integrations.lti.schemas import ToolAddresses
 from tensortutor.app.sign_in import browser_sessions, frame_sessions
 from tensortutor.app.sign_in.permissions import Unchecked
@@ -92,8 +91,9 @@ def launch(
         path = launching.open_link(db, arrived, launched)
         if launching.should_link(db, arrived, launched):
             path = page_url(request, "/campus/listed", next=path)
-        if needs_own_sign_in(db, platform.id, account := arrived.access.user):
-            address = page_url(request, "/sign-in", next=path)
+        # A session would reach the whole account.
+        if arrived.access.is_limited_to_course:
+            account, address = arrived.access.user, page_url(request, "/sign-in", next=path)
             response = render(request, "lti/sign-in.html", account=account, address=address)
         else:
             response = _enter(request, db, arrived.access, path)
